@@ -1,0 +1,149 @@
+// Package weburl is the one place where URLs are resolved and compared.
+//
+// Parse and Base.Resolve return a canonical URL: absolute, http or https,
+// ASCII, with a path, and without credentials, fragment, tracking parameters or
+// session ids. Every other function here takes such a URL.
+package weburl
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	whatwg "github.com/nlnwa/whatwg-url/url"
+)
+
+// MaxLength is the longest URL accepted, in bytes.
+const MaxLength = 2048
+
+// The reasons for which a reference is refused.
+var (
+	ErrNotURL  = errors.New("not a URL")
+	ErrScheme  = errors.New("not an http or https URL")
+	ErrTooLong = fmt.Errorf("longer than %d bytes", MaxLength)
+)
+
+var parser = whatwg.NewParser(whatwg.WithPercentEncodeSinglePercentSign())
+
+// Parse returns the canonical form of an absolute URL.
+func Parse(raw string) (string, error) {
+	return canonical(raw, parser.Parse)
+}
+
+// A Base resolves the references of one document, as a browser would.
+type Base struct{ url *whatwg.Url }
+
+// NewBase returns the base for a document at the absolute URL.
+func NewBase(url string) (Base, error) {
+	parsed, err := parser.Parse(url)
+	if err != nil {
+		return Base{}, ErrNotURL
+	}
+	return Base{parsed}, nil
+}
+
+// Resolve returns the canonical URL that ref refers to.
+func (b Base) Resolve(ref string) (string, error) {
+	return canonical(ref, b.url.Parse)
+}
+
+func canonical(raw string, parse func(string) (*whatwg.Url, error)) (string, error) {
+	if len(raw) > 2*MaxLength { // before parsing: data URLs run to megabytes
+		return "", ErrTooLong
+	}
+	u, err := parse(raw)
+	if err != nil {
+		return "", ErrNotURL
+	}
+	if u.Scheme() != "http" && u.Scheme() != "https" {
+		return "", ErrScheme
+	}
+	host := strings.TrimRight(u.Hostname(), ".")
+	if host == "" {
+		return "", ErrNotURL
+	}
+	if u.Port() != "" {
+		host += ":" + u.Port()
+	}
+	url := u.Scheme() + "://" + host + NormalizeEscapes(withoutPathSession(u.Pathname()))
+	if query := withoutNoise(NormalizeEscapes(u.Query())); query != "" {
+		url += "?" + query
+	}
+	if len(url) > MaxLength {
+		return "", ErrTooLong
+	}
+	return url, nil
+}
+
+// NormalizeEscapes gives a path or query its one spelling under RFC 3986:
+// unreserved characters bare, escapes in upper case, and every byte that may
+// not appear in a URL escaped. Reserved characters stay as they are written.
+func NormalizeEscapes(s string) string {
+	var out strings.Builder
+	out.Grow(len(s))
+	for i := 0; i < len(s); i++ {
+		c, escaped := s[i], false
+		if c == '%' && i+2 < len(s) {
+			if n, err := strconv.ParseUint(s[i+1:i+3], 16, 8); err == nil {
+				c, escaped = byte(n), true
+				i += 2
+			}
+		}
+		if isUnreserved(c) || !escaped && strings.IndexByte(":/?@!$&'()*+,;=[]", c) >= 0 {
+			out.WriteByte(c)
+		} else {
+			fmt.Fprintf(&out, "%%%02X", c)
+		}
+	}
+	return out.String()
+}
+
+func isUnreserved(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || strings.IndexByte("-._~", c) >= 0
+}
+
+var (
+	pathSession = regexp.MustCompile(`(?i);(jsessionid|phpsessid|sessionid)=[^/;]*`)
+	// Short names such as "sid" also number real things, so they count as
+	// session ids only with a long hexadecimal value.
+	noiseParameter = regexp.MustCompile(`(?i)^(` +
+		`(utm_\w*|fbclid|gclid|dclid|gbraid|wbraid|msclkid|yclid|igshid|mc_cid|mc_eid|_ga|_gl|` +
+		`phpsessid|jsessionid|aspsessionid\w*|sessionid|session_id|sessid|cfid|cftoken|oscsid|zenid)(=.*)?|` +
+		`(sid|session)=[0-9a-f]{16,})$`)
+)
+
+func withoutPathSession(path string) string {
+	if !strings.Contains(path, ";") {
+		return path
+	}
+	return pathSession.ReplaceAllString(path, "")
+}
+
+func withoutNoise(query string) string {
+	kept := slices.DeleteFunc(strings.Split(query, "&"), func(parameter string) bool {
+		return parameter == "" || noiseParameter.MatchString(parameter)
+	})
+	return strings.Join(kept, "&")
+}
+
+// Key is equal for URLs that differ only in the order of their parameters.
+// Requests use the URL itself, since robots rules and signatures see the order.
+func Key(url string) string {
+	location, query, _ := strings.Cut(url, "?")
+	if !strings.Contains(query, "&") {
+		return url
+	}
+	parameters := strings.Split(query, "&")
+	slices.SortStableFunc(parameters, func(a, b string) int {
+		return strings.Compare(parameterName(a), parameterName(b))
+	})
+	return location + "?" + strings.Join(parameters, "&")
+}
+
+func parameterName(parameter string) string {
+	name, _, _ := strings.Cut(parameter, "=")
+	return name
+}

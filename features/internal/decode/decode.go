@@ -47,6 +47,9 @@ type codec interface {
 var inspectors = map[string]func(data []byte) (File, error){
 	"jpeg": inspectJPEG,
 	"png":  inspectPNG,
+	"webp": inspectWebP,
+	"avif": inspectAVIF,
+	"gif":  inspectGIF,
 }
 
 // Inspect identifies and checks a file. Its errors are of type *Error.

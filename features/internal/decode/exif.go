@@ -25,6 +25,7 @@ func (f *File) readEXIF(block []byte) {
 	if !ok {
 		return
 	}
+	var details uint32
 	for tag, field := range t.directory(t.order.Uint32(t.data[4:])) {
 		switch tag {
 		case tagOrientation:
@@ -32,9 +33,11 @@ func (f *File) readEXIF(block []byte) {
 				f.Orientation = Orientation(value - 1)
 			}
 		case tagExifDirectory:
-			f.Taken = t.taken(t.number(field))
-			return // tags ascend, and a file of repeats must not cost quadratic time
+			details = t.number(field)
 		}
+	}
+	if details != 0 {
+		f.Taken = t.taken(details)
 	}
 }
 

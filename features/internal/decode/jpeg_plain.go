@@ -1,3 +1,5 @@
+//go:build !turbo
+
 package decode
 
 import (

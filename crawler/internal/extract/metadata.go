@@ -1,0 +1,80 @@
+package extract
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+)
+
+// metadata is what a page says about itself in <title> and <meta>.
+type metadata struct {
+	title, keywords, description string
+	sharedDescription            string // the one for social networks
+	robots                       Directives
+	preview                      *sighting // the latest og:image, which later properties refine
+}
+
+func (d *document) visitTitle(e *element) {
+	if d.metadata.title == "" && e.FirstChild != nil {
+		d.metadata.title = clean(e.FirstChild.Data)
+	}
+}
+
+func (d *document) visitMeta(e *element, agent string) {
+	m, content := &d.metadata, e.attr("content")
+	name := strings.ToLower(cmp.Or(e.attr("name"), e.attr("http-equiv")))
+	switch {
+	case name == "robots" || name == "x-robots-tag" || name != "" && strings.EqualFold(name, agent):
+		m.robots.read(content, agent)
+	case name == "refresh":
+		d.addLink(e, refreshTarget(content), "")
+	case name == "keywords":
+		m.keywords = pool(m.keywords, clean(content))
+	case name == "description":
+		m.description = cmp.Or(m.description, clean(content))
+	}
+	d.visitPreview(e, cmp.Or(strings.ToLower(e.attr("property")), name), content)
+}
+
+// visitPreview reads the properties of Open Graph and Twitter cards.
+func (d *document) visitPreview(e *element, property, content string) {
+	m := &d.metadata
+	switch property {
+	case "og:description", "twitter:description":
+		m.sharedDescription = cmp.Or(m.sharedDescription, clean(content))
+	case "og:image", "og:image:url", "twitter:image", "twitter:image:src":
+		m.preview = d.mention(e, content)
+	case "og:image:secure_url":
+		if m.preview == nil { // otherwise it is the same picture again
+			m.preview = d.mention(e, content)
+		}
+	}
+	if m.preview == nil {
+		return
+	}
+	switch property {
+	case "og:image:alt", "twitter:image:alt":
+		m.preview.alt = clean(content)
+	case "og:image:width":
+		m.preview.width = pixels(content)
+	case "og:image:height":
+		m.preview.height = pixels(content)
+	}
+}
+
+// defaultTitle matches what editors and project templates call a new page.
+var defaultTitle = regexp.MustCompile(`(?i)^(` +
+	`untitled([ -](document|page))?|new (page|document)|no title|(page )?title|document|index|default|` +
+	`insert title here|title goes here|(react|vite|vue) app|create next app|` +
+	`unbenanntes dokument|neue seite|(document )?sans (titre|nom)|nouvelle page|` +
+	`(documento )?(sin título|sem título|senza titolo)|página nueva|nuova pagina|naamloos document|` +
+	`документ без названия|без названия|новая страница|` +
+	`无标题(文档|页)?|無標題(文件|文檔)?|未命名(文件|文档)?|新建网页|新網頁|新增網頁|無題(ドキュメント)?|제목 ?없음|무제 문서` +
+	`)[ -]?\d*$`)
+
+func unlessDefault(title string) string {
+	if defaultTitle.MatchString(title) {
+		return ""
+	}
+	return title
+}

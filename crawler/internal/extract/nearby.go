@@ -1,0 +1,91 @@
+package extract
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
+
+// surroundingText is the picture's share of the text under its lowest ancestor
+// that has any.
+func surroundingText(d *document, s *sighting) string {
+	e := s.element
+	for !hasWords(d.textOf(e)) {
+		if isSelfContained(e) || e.parent == nil {
+			return ""
+		}
+		e = e.parent
+	}
+	if holdsOthersText(e) {
+		return ""
+	}
+	pictures := d.picturesIn(e)
+	if standTogether(pictures) {
+		return window(d.text[e.from:s.from], d.text[s.from:e.to])
+	}
+	return d.share(e, pictures, s.from)
+}
+
+// isSelfContained reports whether the text outside e is about something else.
+func isSelfContained(e *element) bool {
+	switch e.DataAtom {
+	case atom.Header, atom.Footer, atom.Nav, atom.Aside:
+		return true
+	}
+	return false
+}
+
+// holdsOthersText reports whether all of e's text is in items, and so belongs
+// to other items than the picture's, which has none.
+func holdsOthersText(e *element) bool {
+	return e.DataAtom == atom.Ul || e.DataAtom == atom.Ol
+}
+
+// standTogether reports whether no text comes between the pictures.
+func standTogether(pictures []*sighting) bool {
+	return len(pictures) == 0 || pictures[0].from == pictures[len(pictures)-1].from
+}
+
+// window returns the text on both sides of a picture, the nearest first to fit.
+func window(before, after string) string {
+	after = head(after, max(maxNearby/2, maxNearby-len(before)-1))
+	before = tail(before, max(0, maxNearby-len(after)-1))
+	return strings.TrimSpace(before + " " + after)
+}
+
+// share divides e's text, in which pictures and words alternate, and returns
+// the part for the picture at an offset. If e opens with a picture, captions
+// follow; if it closes with one, they precede; else headings and rules decide.
+func (d *document) share(e *element, pictures []*sighting, at int) string {
+	from, to := gapsAround(pictures, at, e.from, e.to)
+	switch first, last := pictures[0].from, pictures[len(pictures)-1].from; {
+	case !hasWords(d.text[e.from:first]):
+		return head(d.text[at:to], maxNearby)
+	case hasWords(d.text[last:e.to]):
+		next, _ := slices.BinarySearch(d.breaks, at)
+		if next < len(d.breaks) {
+			to = min(to, d.breaks[next])
+		}
+		if after := d.text[at:to]; hasWords(after) {
+			return head(after, maxNearby)
+		}
+	}
+	if next, _ := slices.BinarySearch(d.breaks, at); next > 0 {
+		from = max(from, d.breaks[next-1])
+	}
+	return tail(d.text[from:at], maxNearby)
+}
+
+// gapsAround narrows the range from:to to the pictures before and after an offset.
+func gapsAround(pictures []*sighting, at, from, to int) (int, int) {
+	byOffset := func(s *sighting, offset int) int { return cmp.Compare(s.from, offset) }
+	if i, _ := slices.BinarySearchFunc(pictures, at, byOffset); i > 0 {
+		from = pictures[i-1].from
+	}
+	if i, _ := slices.BinarySearchFunc(pictures, at+1, byOffset); i < len(pictures) {
+		to = pictures[i].from
+	}
+	return from, to
+}

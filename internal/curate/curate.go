@@ -1,0 +1,84 @@
+// Package curate keeps what is derived from a collection's pictures and labels
+// up to date: vectors, PCA spaces, topic models and scores. The command line,
+// the console and a running crawl all go through it.
+//
+// Every step is idempotent and saves its work in slices, so any process may
+// start it, be interrupted, or race another.
+package curate
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"bowerbird/features"
+	"bowerbird/store"
+)
+
+// DefaultDescriptor is the descriptor of a topic that names none.
+const DefaultDescriptor = "classic"
+
+// A Curator looks after one collection. It is safe for concurrent use.
+type Curator struct {
+	store *store.Store
+	find  func(name string) (features.Descriptor, error)
+
+	mu          sync.Mutex
+	descriptors map[string]Descriptor
+	spaces      map[int64]Space  // by descriptor id
+	judges      map[int64]*Judge // by topic id
+}
+
+// New returns a Curator that looks descriptors up with find, or BuiltIn if that is nil.
+func New(s *store.Store, find func(name string) (features.Descriptor, error)) *Curator {
+	if find == nil {
+		find = BuiltIn
+	}
+	return &Curator{
+		store: s, find: find,
+		descriptors: map[string]Descriptor{}, spaces: map[int64]Space{}, judges: map[int64]*Judge{},
+	}
+}
+
+// BuiltIn returns one of the descriptors that need no model.
+func BuiltIn(name string) (features.Descriptor, error) {
+	for _, d := range []features.Descriptor{features.Classic(), features.Paper()} {
+		if d.Name() == name {
+			return d, nil
+		}
+	}
+	return nil, fmt.Errorf("unknown descriptor %q: use classic or paper", name)
+}
+
+// A Descriptor is a descriptor with the id that its vectors are stored under.
+type Descriptor struct {
+	features.Descriptor
+	ID int64
+}
+
+// Descriptor returns the descriptor of that name.
+func (c *Curator) Descriptor(ctx context.Context, name string) (Descriptor, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if d, known := c.descriptors[name]; known {
+		return d, nil
+	}
+	found, err := c.find(name)
+	if err != nil {
+		return Descriptor{}, err
+	}
+	id, err := c.store.DescriptorID(ctx, found.Name(), found.Version())
+	if err != nil {
+		return Descriptor{}, err
+	}
+	c.descriptors[name] = Descriptor{found, id}
+	return c.descriptors[name], nil
+}
+
+// outgrown reports whether something fitted on a collection of one size should
+// be fitted again. Refitting at each growth by a factor keeps the total work
+// linear in the final size.
+func outgrown(fitted, size int64, factor float64) bool {
+	const leastGrowth = 16
+	return size >= fitted+leastGrowth && float64(size) >= factor*float64(fitted)
+}

@@ -1,0 +1,84 @@
+package store
+
+import "bowerbird/internal/weburl"
+
+// An Arrival says how a fetched picture relates to the collection.
+type Arrival struct {
+	ImageID  int64
+	Outcome  Outcome // Stored, Duplicate, Junk or Skipped
+	Reason   string
+	NewGroup bool // no copy of it, exact or not, was listed before
+	NewFile  bool // its original was not kept before, and is now
+}
+
+// SaveImage stores the picture that an entry served. A picture that has been
+// served for placeholderPaths different paths is withdrawn as a placeholder.
+func (tx *CrawlTx) SaveImage(e Entry, c Content, placeholderPaths int) Arrival {
+	db := tx.db
+	row := saveContent(db, c, listed)
+	a := Arrival{ImageID: row.id, Outcome: Stored}
+	switch {
+	case row.state == placeholder || row.state == deleted:
+		tx.orphans = append(tx.orphans, tx.store.originalPath(c.Digest, c.Format))
+		a.Outcome, a.Reason = Junk, row.state
+		tx.resolve(e.ID, row.id)
+		return a
+	case row.urlID == 0:
+		a.NewGroup = !value[bool](db, `SELECT 1 FROM images WHERE group_id = ? AND id != ? AND state = 'listed'`, row.group, row.id)
+		db.exec(`UPDATE images SET url_id = ?, page_id = (SELECT id FROM pages WHERE id = ?) WHERE id = ?`, e.ID, e.ViaID, row.id)
+	case row.urlID != e.ID:
+		a.Outcome = Duplicate
+	}
+	if row.state == example {
+		setState(db, row.id, listed)
+	}
+	if a.NewFile = c.Kept && !row.kept; a.NewFile {
+		db.exec(`UPDATE images SET kept = 1 WHERE id = ? AND NOT kept`, row.id)
+	}
+	tx.resolve(e.ID, row.id)
+	if (a.Outcome == Duplicate || e.Hops > 0) && tx.withdrawPlaceholder(row.id, placeholderPaths) {
+		return Arrival{ImageID: row.id, Outcome: Junk, Reason: placeholder}
+	}
+	return a
+}
+
+// SaveAlias records that a URL redirects to a picture that is already stored.
+func (tx *CrawlTx) SaveAlias(urlID, imageID int64, placeholderPaths int) {
+	tx.resolve(urlID, imageID)
+	tx.withdrawPlaceholder(imageID, placeholderPaths)
+}
+
+// resolve ties a picture to a URL and to all that redirect to it.
+func (tx *CrawlTx) resolve(urlID, imageID int64) {
+	for seen := []int64{urlID}; len(seen) > 0 && !tx.Failed(); seen = seen[1:] {
+		tx.db.exec(`UPDATE urls SET image_id = ? WHERE id = ?`, imageID, seen[0])
+		seen = append(seen, column[int64](tx.db, `SELECT id FROM urls WHERE redirect_id = ? AND image_id IS NOT ?`, seen[0], imageID)...)
+	}
+}
+
+// withdrawPlaceholder spares a picture that a curator has added, described or labelled.
+func (tx *CrawlTx) withdrawPlaceholder(imageID int64, limit int) bool {
+	paths := map[string]bool{}
+	for _, url := range column[string](tx.db, `SELECT url FROM urls WHERE image_id = ? ORDER BY id DESC LIMIT 256`, imageID) {
+		paths[weburl.Path(url)] = true
+	}
+	if limit == 0 || len(paths) < limit {
+		return false
+	}
+	file, unclaimed := one(tx.db, func(r *Record) []any { return []any{&r.SHA256, &r.Format} },
+		`SELECT sha256, format FROM images WHERE id = ?1 AND state = 'listed' AND source || title || description = '' AND tags = '[]'
+			AND NOT EXISTS (SELECT 1 FROM labels WHERE topic_id IN (SELECT id FROM topics) AND image_id = ?1)`, imageID)
+	if unclaimed {
+		withdraw(tx.db, imageID, placeholder)
+		tx.orphans = append(tx.orphans, tx.store.originalPath(file.SHA256, file.Format))
+		tx.db.exec(`UPDATE queue SET outcome = 'junk', reason = 'placeholder' WHERE outcome IN ('stored', 'duplicate')
+			AND topic_id IN (SELECT id FROM topics) AND url_id IN (SELECT id FROM urls WHERE image_id = ?)`, imageID)
+	}
+	return unclaimed
+}
+
+// SaveScore stores a picture's score, and reports whether the topic accepts it.
+func (tx *CrawlTx) SaveScore(modelVersion int64, s Score) (accepted bool) {
+	saveScore(tx.db, tx.topicID, modelVersion, s)
+	return value[bool](tx.db, `SELECT accepted FROM verdicts WHERE topic_id = ? AND image_id = ?`, tx.topicID, s.ImageID)
+}

@@ -1,0 +1,42 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"os"
+)
+
+// A CrawlTx is one transaction of a topic's crawl. Its methods return no errors:
+// after the first, they do nothing and return zero values, and Store.Crawl
+// rolls back and reports it.
+type CrawlTx struct {
+	db      *session
+	store   *Store
+	topicID int64
+	orphans []string // files to remove once the transaction is committed
+
+	lastHost struct { // most of a page's links are to one host
+		name string
+		id   int64
+	}
+}
+
+// Crawl runs fn in a transaction. It must do nothing slow.
+func (s *Store) Crawl(ctx context.Context, topicID int64, fn func(*CrawlTx)) error {
+	tx := &CrawlTx{store: s, topicID: topicID}
+	if err := s.write(ctx, func(db *session) { tx.db = db; fn(tx) }); err != nil {
+		return err
+	}
+	for _, path := range tx.orphans {
+		if err := os.Remove(path); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// Failed reports whether a statement has failed, so that loops can end.
+func (tx *CrawlTx) Failed() bool { return tx.db.err != nil }
+
+// DatabaseBytes returns the size of the database.
+func (tx *CrawlTx) DatabaseBytes() int64 { return databaseBytes(tx.db) }

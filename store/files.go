@@ -1,0 +1,95 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+)
+
+const originalsFolder = "images"
+
+// A Digest is the SHA-256 of a picture's original bytes, in hexadecimal.
+type Digest string
+
+// DigestOf returns the digest of an original.
+func DigestOf(data []byte) Digest {
+	sum := sha256.Sum256(data)
+	return Digest(hex.EncodeToString(sum[:]))
+}
+
+func (s *Store) originalPath(digest Digest, format string) string {
+	extension := format
+	if format == "jpeg" {
+		extension = "jpg"
+	}
+	return filepath.Join(s.dir, originalsFolder, string(digest[:2]), string(digest)+"."+extension)
+}
+
+// WriteOriginal makes a picture's file durable. Call it before saving the
+// picture as kept, and outside any transaction.
+func (s *Store) WriteOriginal(digest Digest, format string, data []byte) error {
+	path := s.originalPath(digest, format)
+	if info, err := os.Stat(path); err == nil && info.Size() == int64(len(data)) {
+		return nil
+	}
+	if err := writeAtomically(path, data); err != nil {
+		return fmt.Errorf("store a picture: %w", err)
+	}
+	return nil
+}
+
+func writeAtomically(path string, data []byte) error {
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(folder, ".partial-*")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Chmod(0o644), file.Sync(), file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return syncFolder(folder)
+}
+
+func syncFolder(path string) error {
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
+}
+
+// FreeBytes returns the space left on the collection's disk.
+func (s *Store) FreeBytes() (int64, error) {
+	var disk unix.Statfs_t
+	if err := unix.Statfs(s.dir, &disk); err != nil {
+		return 0, fmt.Errorf("measure free disk space: %w", err)
+	}
+	return int64(disk.Bavail) * int64(disk.Bsize), nil //nolint:unconvert // the types differ between systems
+}
+
+// Bytes returns the sizes of the kept originals and of the database. The first
+// reads every picture's row.
+func (s *Store) Bytes(ctx context.Context) (originals, database int64, err error) {
+	err = withSession(ctx, s.readers, func(db *session) {
+		originals = value[int64](db, `SELECT coalesce(sum(bytes), 0) FROM images WHERE kept`)
+		database = databaseBytes(db)
+	})
+	return originals, database, err
+}
+
+func databaseBytes(db *session) int64 {
+	return value[int64](db, `SELECT page_count * page_size FROM pragma_page_count, pragma_page_size`)
+}

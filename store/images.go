@@ -1,0 +1,141 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"bowerbird/features"
+)
+
+// The states of an images row.
+const (
+	listed      = "listed"
+	example     = "example"
+	placeholder = "placeholder"
+	deleted     = "deleted"
+)
+
+// Content is an analysed picture on its way into the collection.
+type Content struct {
+	features.Picture
+	Digest       Digest
+	Bytes        int
+	DescriptorID int64 // of the picture's vector
+	Kept         bool  // WriteOriginal has stored it
+}
+
+// saved is what a collection knows about a content.
+type saved struct {
+	id, urlID, group int64
+	state            string
+	kept             bool
+}
+
+func findContent(db *session, digest Digest) (saved, bool) {
+	return one(db, func(s *saved) []any { return []any{&s.id, &s.urlID, &s.group, &s.state, &s.kept} },
+		`SELECT id, coalesce(url_id, 0), group_id, state, kept FROM images WHERE sha256 = ?`, digest)
+}
+
+// saveContent adds the content in the given state, or adds what is new about it
+// and leaves its state alone.
+func saveContent(db *session, c Content, state string) saved {
+	row, known := findContent(db, c.Digest)
+	if !known {
+		row = saved{id: lastImageID(db) + 1, state: state}
+		row.group = joinGroup(db, row.id, c.Fingerprint)
+		var taken any
+		if !c.Taken.IsZero() {
+			taken = c.Taken.UnixMilli()
+		}
+		db.exec(`INSERT INTO images (id, sha256, format, width, height, bytes, kept, state, stored_at, taken_at, group_id)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			row.id, c.Digest, c.Format, c.Width, c.Height, c.Bytes, c.Kept, state, time.Now().UnixMilli(), taken, row.group)
+		saveDerived(db, row.id, c)
+	}
+	return row
+}
+
+// saveDerived stores all that was computed from a picture's pixels.
+func saveDerived(db *session, id int64, c Content) {
+	db.exec(`INSERT OR REPLACE INTO thumbnails VALUES (?, ?)`, id, c.Thumbnail)
+	saveLook(db, id, c.Picture)
+	saveVector(db, c.DescriptorID, Vector{id, c.Vector})
+}
+
+// restoreContent is saveContent for a picture that a person hands in, which
+// overrules its withdrawal. It never takes a listed picture off the list.
+func restoreContent(db *session, c Content, state string) int64 {
+	row := saveContent(db, c, state)
+	if row.state == placeholder || row.state == deleted {
+		saveDerived(db, row.id, c)
+		db.exec(`UPDATE descriptors SET embedded_through = min(embedded_through, ?)`, row.id-1)
+	}
+	if row.state != listed && row.state != state {
+		setState(db, row.id, state)
+	}
+	db.exec(`UPDATE images SET kept = 1 WHERE id = ? AND ?`, row.id, c.Kept)
+	return row.id
+}
+
+func setState(db *session, id int64, state string) {
+	db.exec(`UPDATE images SET state = ? WHERE id = ?`, state, id)
+	db.exec(`UPDATE models SET scored_through = min(scored_through, ?)`, id-1)
+}
+
+func lastImageID(db *session) int64 {
+	return value[int64](db, `SELECT coalesce(max(id), 0) FROM images`)
+}
+
+// LastImageID returns the newest picture's id. Ids only grow, so it also
+// measures the collection.
+func (s *Store) LastImageID(ctx context.Context) (int64, error) {
+	return read(ctx, s, lastImageID)
+}
+
+// A LocalImage is a picture from a person's own files.
+type LocalImage struct {
+	Content
+	Source string // its path or, for an upload, its name
+}
+
+// AddImages puts local pictures in the collection and returns their ids, and
+// how many of them were not listed before.
+func (s *Store) AddImages(ctx context.Context, images []LocalImage) (ids []int64, fresh int, err error) {
+	err = s.writeDurably(ctx, func(db *session) {
+		for _, image := range images {
+			if row, _ := findContent(db, image.Digest); row.state != listed {
+				fresh++
+			}
+			id := restoreContent(db, image.Content, listed)
+			db.exec(`UPDATE images SET source = ? WHERE id = ? AND source = ''`, image.Source, id)
+			ids = append(ids, id)
+		}
+	})
+	return ids, fresh, err
+}
+
+// withdraw takes a picture out of the collection, leaving a row that keeps it
+// from coming back. The caller removes its file after the commit.
+func withdraw(db *session, id int64, state string) {
+	db.exec(`UPDATE images SET state = ?, kept = 0, title = '', description = '', tags = '[]' WHERE id = ?`, state, id)
+	db.exec(`UPDATE topics SET revision = revision + 1 WHERE id IN (SELECT topic_id FROM labels WHERE image_id = ?)`, id)
+	db.exec(`DELETE FROM labels WHERE image_id = ?`, id)
+	db.exec(`DELETE FROM scores WHERE topic_id IN (SELECT id FROM topics) AND image_id = ?`, id)
+	db.exec(`DELETE FROM vectors WHERE descriptor_id IN (SELECT id FROM descriptors) AND image_id = ?`, id)
+	db.exec(`DELETE FROM thumbnails WHERE image_id = ?`, id)
+	removeLook(db, id)
+}
+
+// Thumbnail returns a picture's thumbnail, a JPEG.
+func (s *Store) Thumbnail(ctx context.Context, id int64) ([]byte, error) {
+	return read(ctx, s, func(db *session) []byte {
+		jpeg, found := one(db, itself[[]byte], `SELECT jpeg FROM thumbnails WHERE image_id = ?`, id)
+		if !found {
+			db.fail(noPicture(id))
+		}
+		return jpeg
+	})
+}
+
+func noPicture(id int64) error { return fmt.Errorf("picture %d %w", id, ErrNotFound) }

@@ -1,0 +1,58 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// ErrLastExample refuses a change that would leave a topic nothing to look for.
+var ErrLastExample = errors.New("a topic needs at least one picture labelled yes: label or add another first")
+
+// A Label is a curator's word on a picture.
+type Label struct {
+	ImageID int64
+	Liked   bool
+	Example string // the name of its file, if it was given as an example
+}
+
+// setLabel returns 1 if it changed anything.
+func setLabel(db *session, topicID, imageID int64, liked bool, exampleName string) int64 {
+	// A verdict needs a score, and the label must count before the next refit.
+	db.exec(`INSERT OR IGNORE INTO scores VALUES (?, ?, 0, 0)`, topicID, imageID)
+	return db.exec(`INSERT INTO labels VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+		SET liked = excluded.liked, labelled_at = excluded.labelled_at WHERE liked != excluded.liked`,
+		topicID, imageID, liked, time.Now().UnixMilli(), exampleName)
+}
+
+// SetLabels labels pictures, all or none, or clears their labels if liked is
+// nil. It only records the fact; the topic's model catches up later.
+func (s *Store) SetLabels(ctx context.Context, topicID int64, liked *bool, imageIDs []int64) error {
+	return s.writeDurably(ctx, func(db *session) {
+		const anyLiked = `SELECT EXISTS (SELECT 1 FROM labels WHERE topic_id = ? AND liked)`
+		hadLiked := value[bool](db, anyLiked, topicID)
+		var changes int64
+		for _, id := range imageIDs {
+			switch {
+			case !value[bool](db, `SELECT state IN ('listed', 'example') FROM images WHERE id = ?`, id):
+				db.fail(noPicture(id))
+			case liked == nil:
+				changes += db.exec(`DELETE FROM labels WHERE topic_id = ? AND image_id = ?`, topicID, id)
+			default:
+				changes += setLabel(db, topicID, id, *liked, "")
+			}
+		}
+		if hadLiked && !value[bool](db, anyLiked, topicID) {
+			db.fail(ErrLastExample)
+		}
+		db.exec(`UPDATE topics SET revision = revision + (? > 0) WHERE id = ?`, changes, topicID)
+	})
+}
+
+// Labels returns a topic's labels, in order of picture id.
+func (s *Store) Labels(ctx context.Context, topicID int64) ([]Label, error) {
+	return read(ctx, s, func(db *session) []Label {
+		return all(db, func(l *Label) []any { return []any{&l.ImageID, &l.Liked, &l.Example} },
+			`SELECT image_id, liked, example FROM labels WHERE topic_id = ? ORDER BY image_id`, topicID)
+	})
+}

@@ -1,0 +1,117 @@
+package store
+
+import "context"
+
+// A Model is a topic's stored model, and what it was fitted on.
+type Model struct {
+	Version      int64 // 0 before the first fit
+	Revision     int64 // the topic's
+	DescriptorID int64
+	Size         int64 // the collection's last image id
+	Threshold    float64
+	Data         []byte
+}
+
+// Model returns a topic's model, without its data if the caller already has that version.
+func (s *Store) Model(ctx context.Context, topicID, have int64) (Model, error) {
+	return read(ctx, s, func(db *session) Model {
+		model, _ := one(db, func(m *Model) []any {
+			return []any{&m.Version, &m.Revision, &m.DescriptorID, &m.Size, &m.Threshold, &m.Data}
+		}, `SELECT version, revision, descriptor_id, size, threshold,
+				(SELECT data FROM model_data WHERE topic_id = ?1 AND version != ?2)
+			FROM models WHERE topic_id = ?1`, topicID, have)
+		return model
+	})
+}
+
+// SaveModel stores the next version of a model, unless another process was first.
+func (s *Store) SaveModel(ctx context.Context, topicID int64, m Model) error {
+	return s.write(ctx, func(db *session) {
+		if value[int64](db, `SELECT version FROM models WHERE topic_id = ?`, topicID) == m.Version-1 {
+			db.exec(`INSERT OR REPLACE INTO models VALUES (?, ?, ?, ?, ?, ?, 0)`,
+				topicID, m.Version, m.Revision, m.DescriptorID, m.Size, m.Threshold)
+			db.exec(`INSERT OR REPLACE INTO model_data VALUES (?, ?)`, topicID, m.Data)
+		}
+	})
+}
+
+// Training holds the vectors that a topic is fitted on.
+type Training struct {
+	Like, Unlike []Vector    // in order of picture id
+	Background   [][]float32 // a sample of the unlabelled pictures
+}
+
+// Training returns a topic's labelled vectors and up to background others.
+func (s *Store) Training(ctx context.Context, topicID, descriptorID int64, background int) (Training, error) {
+	const labelled = `SELECT v.image_id, v.data FROM labels l JOIN vectors v ON v.image_id = l.image_id
+		WHERE l.topic_id = ? AND v.descriptor_id = ? AND l.liked = ? ORDER BY l.image_id`
+	return read(ctx, s, func(db *session) Training {
+		// One picture per group, and none of a labelled picture's, or copies would count twice.
+		unlabelled := column[int64](db, `SELECT min(id) FROM images WHERE state = 'listed' AND group_id NOT IN (
+				SELECT i.group_id FROM labels l JOIN images i ON i.id = l.image_id WHERE l.topic_id = ?)
+			GROUP BY group_id ORDER BY group_id`+scattered+`LIMIT ?`, topicID, background)
+		return Training{
+			Like:       all(db, (*Vector).fields, labelled, topicID, descriptorID, true),
+			Unlike:     all(db, (*Vector).fields, labelled, topicID, descriptorID, false),
+			Background: vectorValues(db, descriptorID, unlabelled),
+		}
+	})
+}
+
+// Unscored returns the vectors of up to limit pictures, newest first and with
+// ids up to through, that a version of the topic's model has not scored. It
+// returns none once that version has been replaced.
+func (s *Store) Unscored(ctx context.Context, topicID, modelVersion, through int64, limit int) ([]Vector, error) {
+	return read(ctx, s, func(db *session) []Vector {
+		return all(db, (*Vector).fields, `SELECT v.image_id, v.data FROM models m
+			CROSS JOIN vectors v ON v.descriptor_id = m.descriptor_id AND v.image_id > m.scored_through AND v.image_id <= ?2
+			WHERE m.topic_id = ?1 AND m.version = ?4 AND NOT EXISTS (
+				SELECT 1 FROM scores WHERE topic_id = ?1 AND image_id = v.image_id AND model_version = m.version)
+			ORDER BY v.image_id DESC LIMIT ?3`, topicID, through, limit, modelVersion)
+	})
+}
+
+// A Score is a model's probability that a picture belongs to its topic.
+type Score struct {
+	ImageID int64
+	Value   float64
+}
+
+// SaveScores stores scores by a version of the topic's model.
+func (s *Store) SaveScores(ctx context.Context, topicID, modelVersion int64, scores []Score) error {
+	return s.write(ctx, func(db *session) {
+		for _, score := range scores {
+			saveScore(db, topicID, modelVersion, score)
+		}
+	})
+}
+
+func saveScore(db *session, topicID, modelVersion int64, s Score) {
+	db.exec(`INSERT INTO scores VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+		SET score = excluded.score, model_version = excluded.model_version WHERE model_version <= excluded.model_version`,
+		topicID, s.ImageID, s.Value, modelVersion)
+}
+
+// FinishScoring records that a version of the model has scored all pictures up to an id.
+func (s *Store) FinishScoring(ctx context.Context, topicID, modelVersion, through int64) error {
+	const behind = ` WHERE topic_id = ?1 AND version = ?2 AND scored_through < ?3`
+	needed, err := read(ctx, s, func(db *session) bool {
+		return value[bool](db, `SELECT 1 FROM models`+behind, topicID, modelVersion, through)
+	})
+	if !needed {
+		return err
+	}
+	return s.write(ctx, func(db *session) {
+		db.exec(`UPDATE models SET scored_through = ?3`+behind, topicID, modelVersion, through)
+	})
+}
+
+// Accepted returns the number of distinct pictures, counting near-duplicates
+// once, that a topic accepts and that were first stored after the given id.
+func (s *Store) Accepted(ctx context.Context, topicID, after int64) (int, error) {
+	return read(ctx, s, func(db *session) int {
+		return value[int](db, `SELECT count(DISTINCT group_id) FROM verdicts v
+			WHERE topic_id = ?1 AND image_id > ?2 AND accepted AND (group_id > ?2 OR NOT EXISTS (
+				SELECT 1 FROM images WHERE group_id = v.group_id AND id <= ?2 AND state = 'listed'))`, topicID, after)
+	})
+}

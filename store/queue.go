@@ -1,0 +1,193 @@
+package store
+
+import (
+	"time"
+
+	"bowerbird/internal/weburl"
+)
+
+// A Kind is what a URL is expected to serve.
+type Kind string
+
+// The kinds of queue entries.
+const (
+	Page     Kind = "page"
+	Image    Kind = "image"
+	Original Kind = "original" // an image that is fetched again, to keep its file
+	Sitemap  Kind = "sitemap"
+)
+
+// An Outcome is what became of a URL. An entry's Reason gives the particulars.
+type Outcome string
+
+// The outcomes of queue entries.
+const (
+	Waiting    Outcome = ""
+	Fetched    Outcome = "fetched" // a page or a sitemap
+	Redirected Outcome = "redirected"
+	Stored     Outcome = "stored"    // the first URL of a picture
+	Duplicate  Outcome = "duplicate" // the same bytes as at another URL
+	Junk       Outcome = "junk"
+	Failed     Outcome = "failed"
+	Forbidden  Outcome = "forbidden" // by the site, or as a private address
+	Skipped    Outcome = "skipped"   // by the crawl's own scope and limits
+)
+
+// An Entry is a URL in a topic's queue, waiting or done.
+type Entry struct {
+	ID     int64 // the URL's, which is the same in every topic
+	URL    string
+	HostID int64
+
+	Kind     Kind  // "" if the topic has not met the URL
+	ViaID    int64 // the page or sitemap that first led to it
+	Depth    int   // links from a seed
+	Hops     int   // redirects so far
+	Priority float64
+	Attempts int
+	Strikes  int // claims in a row that never reported back
+	Outcome  Outcome
+	Reason   string
+
+	RedirectID int64 // where the URL is known to redirect
+	ImageID    int64 // the picture that it is known to serve
+}
+
+const entryColumns = `u.id, u.url, u.host_id, coalesce(q.kind, ''), coalesce(q.via_id, 0), coalesce(q.depth, 0),
+	coalesce(q.hops, 0), coalesce(q.priority, 0), coalesce(q.attempts, 0), coalesce(q.strikes, 0),
+	coalesce(q.outcome, ''), coalesce(q.reason, ''), coalesce(u.redirect_id, 0), coalesce(u.image_id, 0)`
+
+const (
+	selectURLs    = `SELECT ` + entryColumns + ` FROM urls u LEFT JOIN queue q ON q.topic_id = ?1 AND q.url_id = u.id `
+	selectWaiting = `SELECT ` + entryColumns + ` FROM queue q INDEXED BY queue_waiting JOIN urls u ON u.id = q.url_id
+		WHERE q.topic_id = ?1 AND q.outcome = '' `
+)
+
+func (e *Entry) fields() []any {
+	return []any{
+		&e.ID, &e.URL, &e.HostID, (*string)(&e.Kind), &e.ViaID, &e.Depth, &e.Hops, &e.Priority, &e.Attempts, &e.Strikes,
+		(*string)(&e.Outcome), &e.Reason, &e.RedirectID, &e.ImageID,
+	}
+}
+
+// Locate returns the entry of a canonical URL, giving the URL an id if it is new.
+func (tx *CrawlTx) Locate(url string) Entry {
+	key := weburl.Key(url)
+	if e, found := one(tx.db, (*Entry).fields, selectURLs+`WHERE u.key = ?2`, tx.topicID, key); found {
+		return e
+	}
+	e := Entry{URL: url, HostID: tx.hostID(weburl.Host(url))}
+	e.ID = tx.db.insert(`INSERT INTO urls (key, spelling, host_id) VALUES (?1, nullif(?2, ?1), ?3)`, key, url, e.HostID)
+	return e
+}
+
+func (tx *CrawlTx) hostID(name string) int64 {
+	if name != tx.lastHost.name {
+		id := value[int64](tx.db, `SELECT id FROM hosts WHERE name = ?`, name)
+		if id == 0 {
+			id = tx.db.insert(`INSERT INTO hosts (name) VALUES (?)`, name)
+		}
+		tx.lastHost.name, tx.lastHost.id = name, id
+	}
+	return tx.lastHost.id
+}
+
+// Entry returns the entry of a URL id.
+func (tx *CrawlTx) Entry(id int64) Entry {
+	e, _ := one(tx.db, (*Entry).fields, selectURLs+`WHERE u.id = ?2`, tx.topicID, id)
+	return e
+}
+
+// URL returns the URL that has an id, or "" for the id 0.
+func (tx *CrawlTx) URL(id int64) string {
+	return value[string](tx.db, `SELECT url FROM urls WHERE id = ?`, id)
+}
+
+// Put queues an entry afresh or, if it has an outcome, records why it is not queued.
+func (tx *CrawlTx) Put(e Entry) {
+	tx.db.exec(`INSERT OR REPLACE INTO queue (topic_id, url_id, host_id, kind, via_id, depth, hops, priority, outcome, reason, detail)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '')`,
+		tx.topicID, e.ID, e.HostID, string(e.Kind), orNull(e.ViaID), e.Depth, e.Hops, e.Priority, string(e.Outcome), e.Reason)
+}
+
+// Head returns the best of a host's entries that are due and have at least the
+// given priority. If there is none, it returns when there will be, or the zero time.
+func (tx *CrawlTx) Head(hostID int64, floor float64, now time.Time) (head Entry, found bool, next time.Time) {
+	head, found = one(tx.db, (*Entry).fields,
+		selectWaiting+`AND q.host_id = ?2 AND q.priority >= ?3 AND q.due <= ?4 ORDER BY q.priority DESC, q.url_id LIMIT 1`,
+		tx.topicID, hostID, floor, now.UnixMilli())
+	if !found {
+		next = time.Time(value[millis](tx.db, `SELECT min(due) FROM queue INDEXED BY queue_waiting
+			WHERE topic_id = ? AND outcome = '' AND host_id = ? AND priority >= ?`, tx.topicID, hostID, floor))
+	}
+	return head, found, next
+}
+
+const ofEntry = ` WHERE topic_id = ?1 AND url_id = ?2`
+
+// Claim counts an attempt at an entry and hides it until the given time.
+func (tx *CrawlTx) Claim(id int64, until time.Time) {
+	tx.db.exec(`UPDATE queue SET attempts = attempts + 1, strikes = strikes + 1, due = ?3`+ofEntry,
+		tx.topicID, id, until.UnixMilli())
+}
+
+// Release takes back a claim whose attempt was abandoned through no fault of the URL.
+func (tx *CrawlTx) Release(id int64) {
+	tx.db.exec(`UPDATE queue SET attempts = attempts - 1, strikes = strikes - 1, due = 0`+ofEntry, tx.topicID, id)
+}
+
+// Postpone leaves a claimed entry waiting for another attempt.
+func (tx *CrawlTx) Postpone(id int64, due time.Time, reason, detail string) {
+	tx.db.exec(`UPDATE queue SET strikes = 0, due = ?3, reason = ?4, detail = ?5`+ofEntry,
+		tx.topicID, id, due.UnixMilli(), reason, detail)
+}
+
+// Close records the kind, outcome and reason of an entry that is done.
+func (tx *CrawlTx) Close(e Entry, detail string, now time.Time) {
+	tx.db.exec(`UPDATE queue SET strikes = 0, kind = ?3, outcome = ?4, reason = ?5, detail = ?6, visited_at = ?7`+ofEntry,
+		tx.topicID, e.ID, string(e.Kind), string(e.Outcome), e.Reason, detail, now.UnixMilli())
+}
+
+// Prioritize changes the priority of a waiting page, and reports whether it was one.
+func (tx *CrawlTx) Prioritize(id int64, priority float64) bool {
+	return tx.db.exec(`UPDATE queue SET priority = ?3`+ofEntry+` AND outcome = '' AND kind = 'page' AND priority < 1`,
+		tx.topicID, id, priority) > 0
+}
+
+// ReviveClaims makes the claims of a run that died due at once. They keep their
+// strikes, but do not count as attempts.
+func (tx *CrawlTx) ReviveClaims() {
+	tx.db.exec(`UPDATE queue INDEXED BY queue_waiting SET due = 0, attempts = attempts - 1
+		WHERE topic_id = ? AND outcome = '' AND strikes > 0 AND due > 0`, tx.topicID)
+}
+
+// Reopen queues again the entries that were closed with one of these outcomes or
+// reasons, at no less than the given priority.
+func (tx *CrawlTx) Reopen(outcomesOrReasons []string, priority float64) {
+	tx.db.exec(`UPDATE queue SET outcome = '', reason = '', detail = '', attempts = 0, due = 0, priority = max(priority, ?3)
+		WHERE topic_id = ?1 AND outcome != '' AND (
+			outcome IN (SELECT value FROM json_each(?2)) OR reason IN (SELECT value FROM json_each(?2)))`,
+		tx.topicID, jsonArray(outcomesOrReasons), priority)
+}
+
+// WaitingHosts returns the hosts that have waiting entries, and the number of those entries.
+func (tx *CrawlTx) WaitingHosts() (hostIDs []int64, entries int) {
+	for _, row := range all(tx.db, func(r *[2]int64) []any { return []any{&r[0], &r[1]} },
+		`SELECT host_id, count(*) FROM queue WHERE topic_id = ? AND outcome = '' GROUP BY host_id`, tx.topicID) {
+		hostIDs = append(hostIDs, row[0])
+		entries += int(row[1])
+	}
+	return hostIDs, entries
+}
+
+// MissingOriginals returns the entries of pictures whose files should be kept
+// but are not: those that the topic accepts, or all that it has fetched. A URL
+// that has since failed or changed is left out.
+func (tx *CrawlTx) MissingOriginals(everything bool) []Entry {
+	return all(tx.db, (*Entry).fields, `SELECT `+entryColumns+` FROM verdicts v
+		JOIN images i ON i.id = v.image_id AND NOT i.kept
+		JOIN urls u ON u.id = i.url_id AND u.image_id = i.id AND NOT u.dead
+		LEFT JOIN queue q ON q.topic_id = v.topic_id AND q.url_id = u.id
+		WHERE v.topic_id = ?1 AND (v.accepted OR ?2 AND q.kind IS NOT NULL)
+			AND coalesce(q.outcome, 'stored') IN ('stored', 'duplicate')`, tx.topicID, everything)
+}

@@ -1,0 +1,124 @@
+package store
+
+import (
+	"context"
+	"iter"
+	"time"
+)
+
+// A Record describes one distinct picture. Its JSON form is what commands print.
+type Record struct {
+	ID      int64  `json:"id"`
+	SHA256  Digest `json:"sha256"`
+	URL     string `json:"url"`    // where it was first fetched
+	Page    string `json:"page"`   // the page that showed it
+	Source  string `json:"source"` // the file it was added from
+	File    string `json:"file"`   // the untouched original, if kept
+	Width   int    `json:"width"`
+	Height  int    `json:"height"`
+	Format  string `json:"format"`
+	Bytes   int64  `json:"bytes"`
+	Caption string `json:"caption"`
+	Group   int64  `json:"group"` // equal for near-duplicates
+
+	License string    `json:"license,omitempty"`
+	Author  string    `json:"author,omitempty"`
+	Tags    []string  `json:"tags,omitempty"`
+	Taken   time.Time `json:"taken,omitzero"`
+	Fetched time.Time `json:"fetched"`
+	Dead    bool      `json:"dead,omitempty"` // URL no longer serves it
+
+	Score *float64 `json:"score,omitempty"` // with a topic or a query
+	Label string   `json:"label,omitempty"` // with a topic: "yes" or "no"
+
+	kept bool
+}
+
+// showings is the FROM clause for the first places that show the image i. A
+// logo may be on a million pages.
+const showings = `(SELECT o.* FROM urls u JOIN occurrences o ON o.url_id = u.id WHERE u.image_id = i.id LIMIT 32) o`
+
+// bestCaption prefers text written for the picture to text that is merely near it.
+const bestCaption = `coalesce(nullif(i.title, ''), nullif(i.description, ''),
+	(SELECT coalesce(nullif(o.caption, ''), nullif(o.alt, ''), nullif(o.anchor, ''), nullif(o.cell, ''),
+	                 nullif(o.nearby, ''), p.title)
+	 FROM ` + showings + ` LEFT JOIN pages p ON p.id = o.page_id
+	 ORDER BY o.caption = '', o.alt = '', o.anchor = '', o.cell = '', o.nearby = '', o.id LIMIT 1), '')`
+
+// selectRecords reads the images i as seen by the topic ?1, which may be 0.
+const selectRecords = `SELECT i.id, i.sha256, coalesce(u.url, ''), coalesce(p.url, ''), i.source, i.kept,
+	i.width, i.height, i.format, i.bytes, ` + bestCaption + `, i.group_id,
+	coalesce((SELECT o.license FROM ` + showings + ` WHERE o.license != ''), ''),
+	coalesce((SELECT o.author FROM ` + showings + ` WHERE o.author != ''), ''),
+	nullif(i.tags, '[]'), i.taken_at, i.stored_at, coalesce(u.dead, 0),
+	coalesce(l.liked, s.score), CASE l.liked WHEN 1 THEN 'yes' WHEN 0 THEN 'no' ELSE '' END
+	FROM json_each(?2) wanted CROSS JOIN images i ON i.id = wanted.value
+	LEFT JOIN urls u ON u.id = i.url_id
+	LEFT JOIN urls p ON p.id = i.page_id
+	LEFT JOIN scores s ON s.topic_id = ?1 AND s.image_id = i.id
+	LEFT JOIN labels l ON l.topic_id = ?1 AND l.image_id = i.id
+	WHERE i.state IN ('listed', 'example') ORDER BY wanted.key`
+
+func (r *Record) fields() []any {
+	return []any{
+		&r.ID, &r.SHA256, &r.URL, &r.Page, &r.Source, &r.kept,
+		&r.Width, &r.Height, &r.Format, &r.Bytes, &r.Caption, &r.Group, &r.License, &r.Author,
+		fromJSON{&r.Tags}, (*millis)(&r.Taken), (*millis)(&r.Fetched), &r.Dead, &r.Score, &r.Label,
+	}
+}
+
+func (s *Store) records(db *session, topicID int64, ids []int64) []Record {
+	records := all(db, (*Record).fields, selectRecords, topicID, jsonArray(ids))
+	for i, r := range records {
+		if r.kept {
+			records[i].File = s.originalPath(r.SHA256, r.Format)
+		}
+	}
+	return records
+}
+
+// Records returns the records of those ids that exist, in the same order, with
+// the scores and labels of the topic unless its id is 0.
+func (s *Store) Records(ctx context.Context, topicID int64, ids []int64) ([]Record, error) {
+	return read(ctx, s, func(db *session) []Record { return s.records(db, topicID, ids) })
+}
+
+// Record is Records for one picture, which must exist.
+func (s *Store) Record(ctx context.Context, topicID, id int64) (Record, error) {
+	records, err := s.Records(ctx, topicID, []int64{id})
+	if err != nil {
+		return Record{}, err
+	}
+	if len(records) == 0 {
+		return Record{}, noPicture(id)
+	}
+	return records[0], nil
+}
+
+// Images yields every listed picture in order of id or, given a topic's id,
+// those that the topic accepts. It stops after the first error.
+func (s *Store) Images(ctx context.Context, topicID int64) iter.Seq2[Record, error] {
+	query := `SELECT id FROM images WHERE ?1 = 0 AND state = 'listed' AND id > ?2 ORDER BY id LIMIT 500`
+	if topicID != 0 {
+		query = `SELECT image_id FROM verdicts WHERE topic_id = ?1 AND accepted AND image_id > ?2 ORDER BY image_id LIMIT 500`
+	}
+	return func(yield func(Record, error) bool) {
+		for after := int64(0); ; {
+			batch, err := read(ctx, s, func(db *session) []Record {
+				return s.records(db, topicID, column[int64](db, query, topicID, after))
+			})
+			if err != nil {
+				yield(Record{}, err)
+			}
+			if err != nil || len(batch) == 0 {
+				return
+			}
+			for _, record := range batch {
+				if !yield(record, nil) {
+					return
+				}
+			}
+			after = batch[len(batch)-1].ID
+		}
+	}
+}

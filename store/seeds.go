@@ -1,0 +1,65 @@
+package store
+
+import "context"
+
+// A Seed is a URL that a topic's crawl starts from.
+type Seed struct {
+	URL   string
+	Typed bool // by a person; otherwise a seed redirected to it
+}
+
+// AddSeeds adds canonical URLs to a topic's seeds and returns how many were
+// new. A running crawl picks them up.
+func (s *Store) AddSeeds(ctx context.Context, topicID int64, urls []string) (added int, err error) {
+	err = s.steer(ctx, topicID, func(db *session) {
+		for _, url := range urls {
+			added += int(db.exec(`INSERT INTO seeds VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET typed = 1 WHERE NOT typed`, topicID, url))
+		}
+	})
+	return added, err
+}
+
+// RemoveSeeds removes URLs from a topic's seeds and returns how many there were.
+func (s *Store) RemoveSeeds(ctx context.Context, topicID int64, urls []string) (removed int, err error) {
+	err = s.steer(ctx, topicID, func(db *session) {
+		removed = int(db.exec(`DELETE FROM seeds WHERE topic_id = ? AND url IN (SELECT value FROM json_each(?))`, topicID, jsonArray(urls)))
+	})
+	return removed, err
+}
+
+// Seeds returns a topic's seeds in the order in which they were added.
+func (s *Store) Seeds(ctx context.Context, topicID int64) ([]Seed, error) {
+	return read(ctx, s, func(db *session) []Seed {
+		return all(db, func(s *Seed) []any { return []any{&s.URL, &s.Typed} },
+			`SELECT url, typed FROM seeds WHERE topic_id = ? ORDER BY rowid`, topicID)
+	})
+}
+
+// SaveSeedRedirect remembers where a seed led, which is part of the crawl's scope.
+func (tx *CrawlTx) SaveSeedRedirect(url string) {
+	tx.db.exec(`INSERT INTO seeds VALUES (?, ?, 0) ON CONFLICT DO NOTHING`, tx.topicID, url)
+}
+
+// BlockHost keeps a topic's crawl away from a host, or lets it back in. A
+// running crawl obeys within a second.
+func (s *Store) BlockHost(ctx context.Context, topicID int64, host string, blocked bool) error {
+	statement := `DELETE FROM blocked_hosts WHERE topic_id = ? AND host = ?`
+	if blocked {
+		statement = `INSERT OR IGNORE INTO blocked_hosts VALUES (?, ?)`
+	}
+	return s.steer(ctx, topicID, func(db *session) { db.exec(statement, topicID, host) })
+}
+
+// BlockedHosts returns the hosts that a topic's crawl keeps away from.
+func (s *Store) BlockedHosts(ctx context.Context, topicID int64) ([]string, error) {
+	return read(ctx, s, func(db *session) []string {
+		return column[string](db, `SELECT host FROM blocked_hosts WHERE topic_id = ? ORDER BY host`, topicID)
+	})
+}
+
+func (s *Store) steer(ctx context.Context, topicID int64, change func(*session)) error {
+	return s.writeDurably(ctx, func(db *session) {
+		change(db)
+		db.exec(`UPDATE topics SET steering_revision = steering_revision + 1 WHERE id = ?`, topicID)
+	})
+}

@@ -1,0 +1,135 @@
+package store
+
+import (
+	"context"
+	"encoding/binary"
+	"math"
+)
+
+// A Vector is what a descriptor made of a picture.
+type Vector struct {
+	ImageID int64
+	Values  []float32
+}
+
+func (v *Vector) fields() []any { return []any{&v.ImageID, (*floats)(&v.Values)} }
+
+// floats scans a blob of little-endian float32 values.
+type floats []float32
+
+func (f *floats) Scan(src any) error {
+	blob, _ := src.([]byte)
+	*f = make(floats, len(blob)/4)
+	for i := range *f {
+		(*f)[i] = math.Float32frombits(binary.LittleEndian.Uint32(blob[4*i:]))
+	}
+	return nil
+}
+
+func saveVector(db *session, descriptorID int64, v Vector) {
+	if len(v.Values) == 0 {
+		return
+	}
+	blob := make([]byte, 0, 4*len(v.Values))
+	for _, x := range v.Values {
+		blob = binary.LittleEndian.AppendUint32(blob, math.Float32bits(x))
+	}
+	db.exec(`INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)`, descriptorID, v.ImageID, blob)
+}
+
+// DescriptorID returns the id under which one version of a descriptor keeps its
+// vectors, apart from all others.
+func (s *Store) DescriptorID(ctx context.Context, name, version string) (int64, error) {
+	find := func(db *session) int64 {
+		return value[int64](db, `SELECT id FROM descriptors WHERE name = ? AND version = ?`, name, version)
+	}
+	id, err := read(ctx, s, find)
+	if id != 0 || err != nil {
+		return id, err
+	}
+	err = s.write(ctx, func(db *session) {
+		db.exec(`INSERT OR IGNORE INTO descriptors (name, version) VALUES (?, ?)`, name, version)
+		id = find(db)
+	})
+	return id, err
+}
+
+// Unembedded returns the next pictures that lack the descriptor's vector, and
+// the id up to which it looked, to be passed to SaveVectors. That id is 0 when
+// there is nothing left to look at.
+func (s *Store) Unembedded(ctx context.Context, descriptorID int64, limit int) (ids []int64, through int64, err error) {
+	err = withSession(ctx, s.readers, func(db *session) {
+		done, last := value[int64](db, `SELECT embedded_through FROM descriptors WHERE id = ?`, descriptorID), lastImageID(db)
+		if done >= last {
+			return
+		}
+		ids = column[int64](db, `SELECT id FROM images i WHERE id > ? AND id <= ? AND state IN ('listed', 'example')
+			AND NOT EXISTS (SELECT 1 FROM vectors WHERE descriptor_id = ? AND image_id = i.id)
+			ORDER BY id LIMIT ?`, done, last, descriptorID, limit)
+		if through = last; len(ids) == limit {
+			through = ids[limit-1]
+		}
+	})
+	return ids, through, err
+}
+
+// SaveVectors stores the vectors of the pictures that Unembedded returned.
+func (s *Store) SaveVectors(ctx context.Context, descriptorID int64, vectors []Vector, through int64) error {
+	return s.write(ctx, func(db *session) {
+		for _, v := range vectors {
+			saveVector(db, descriptorID, v)
+		}
+		db.exec(`UPDATE descriptors SET embedded_through = max(embedded_through, ?) WHERE id = ?`, through, descriptorID)
+	})
+}
+
+// Vectors returns up to limit vectors of pictures after the given id, in order.
+func (s *Store) Vectors(ctx context.Context, descriptorID, after int64, limit int) ([]Vector, error) {
+	return read(ctx, s, func(db *session) []Vector {
+		return all(db, (*Vector).fields, `SELECT image_id, data FROM vectors
+			WHERE descriptor_id = ? AND image_id > ? ORDER BY image_id LIMIT ?`, descriptorID, after, limit)
+	})
+}
+
+// scattered orders ids evenly and repeatably, by Knuth's multiplicative hash.
+const scattered = ` * 2654435761 % 4294967296 `
+
+// SampleVectors returns up to limit vectors from all over the collection.
+func (s *Store) SampleVectors(ctx context.Context, descriptorID int64, limit int) ([][]float32, error) {
+	return read(ctx, s, func(db *session) [][]float32 {
+		return vectorValues(db, descriptorID, column[int64](db, `SELECT image_id FROM vectors
+			WHERE descriptor_id = ? ORDER BY image_id`+scattered+`LIMIT ?`, descriptorID, limit))
+	})
+}
+
+func vectorValues(db *session, descriptorID int64, ids []int64) [][]float32 {
+	return all(db, func(v *[]float32) []any { return []any{(*floats)(v)} },
+		`SELECT v.data FROM json_each(?) wanted CROSS JOIN vectors v ON v.descriptor_id = ? AND v.image_id = wanted.value`,
+		jsonArray(ids), descriptorID)
+}
+
+// A Space is a descriptor's stored PCA basis.
+type Space struct {
+	Version int64 // 0 before the first fit
+	Size    int64 // the collection's last image id at the fit
+	Data    []byte
+}
+
+// Space returns the descriptor's basis, without its data if the caller already
+// has that version.
+func (s *Store) Space(ctx context.Context, descriptorID, have int64) (Space, error) {
+	return read(ctx, s, func(db *session) Space {
+		space, _ := one(db, func(s *Space) []any { return []any{&s.Version, &s.Size, &s.Data} },
+			`SELECT space_version, space_size, iif(space_version = ?, NULL, space) FROM descriptors WHERE id = ?`,
+			have, descriptorID)
+		return space
+	})
+}
+
+// SaveSpace stores the next version of a basis, unless another process was first.
+func (s *Store) SaveSpace(ctx context.Context, descriptorID int64, space Space) error {
+	return s.write(ctx, func(db *session) {
+		db.exec(`UPDATE descriptors SET space_version = ?1, space_size = ?2, space = ?3 WHERE id = ?4 AND space_version = ?1 - 1`,
+			space.Version, space.Size, space.Data, descriptorID)
+	})
+}

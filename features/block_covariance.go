@@ -1,0 +1,118 @@
+package features
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/blas/blas32"
+	"gonum.org/v1/gonum/mat"
+)
+
+// The blocks here are region covariances (Tuzel, Porikli and Meer): they say
+// how traits of the cells vary together, such as whether the bright parts are
+// the blue ones, or the detailed parts the low ones. Traits are scaled to vary
+// by about 1 within a photo.
+const (
+	subjectTraits = 9
+	layoutTraits  = 8
+	grainTraits   = 11
+
+	lumaUnit   = 50 // levels
+	chromaUnit = 25
+
+	// varianceFloor keeps the logarithm finite for traits that do not vary, and
+	// steady for those that vary only by noise.
+	varianceFloor = 0.01
+)
+
+func centreMeans(c *canvas, out []float32) {
+	total := blas32.Asum(asBLAS(c.centre))
+	for i, trait := range c.subjectTraits() {
+		out[i] = blas32.Dot(asBLAS(trait), asBLAS(c.centre)) / total
+	}
+}
+
+func subjectCovariance(c *canvas, out []float32) {
+	c.logCovariance(c.subjectTraits(), c.subject, out)
+}
+
+// subjectTraits are colour, and how quickly it changes.
+func (c *canvas) subjectTraits() []plane {
+	if c.shading[0] == nil {
+		c.shading = [subjectTraits]plane{
+			c.scaled(c.luma, 1.0/lumaUnit), c.scaled(c.redGreen, 1.0/chromaUnit), c.scaled(c.yellowBlue, 1.0/chromaUnit),
+			c.edges.rightward, c.edges.downward, c.edges.spots,
+			c.rootSteepness(c.luma), c.rootSteepness(c.redGreen), c.rootSteepness(c.yellowBlue),
+		}
+	}
+	return c.shading[:]
+}
+
+// layoutCovariance relates colour and detail to place.
+func layoutCovariance(c *canvas, out []float32) {
+	softChroma := func(level float32) float32 { return signedRoot(level) / 2 }
+	traits := [layoutTraits]plane{
+		c.scaled(c.luma, 1.0/lumaUnit), c.mapped(c.redGreen, softChroma), c.mapped(c.yellowBlue, softChroma),
+		c.scaled(c.saturation, 4),
+		c.edges.strength, c.mapped(c.difference(c.luma, c.blurred(c.luma)), signedRoot),
+		c.scaled(c.depth, 3), c.scaled(c.centrality, 3),
+	}
+	c.logCovariance(traits[:], c.everywhere, out)
+}
+
+// grainCovariance relates detail of different sizes and directions, in grey.
+func grainCovariance(c *canvas, out []float32) {
+	smooth := c.blurred(c.luma)
+	fine := c.difference(c.luma, smooth)
+	coarse := c.difference(smooth, c.blurred(c.blurred(c.blurred(smooth))))
+	rightward, downward := c.slopes(c.luma)
+	traits := [grainTraits]plane{
+		c.scaled(c.luma, 1.0/lumaUnit),
+		c.edges.rightward, c.edges.downward, c.edges.diagonal, c.edges.spots,
+		c.mapped(rightward, rootMagnitude), c.mapped(downward, rootMagnitude),
+		c.mapped(fine, rootMagnitude), c.mapped(coarse, rootMagnitude),
+		c.mapped(fine, signedRoot), c.mapped(downward, signedRoot),
+	}
+	c.logCovariance(traits[:], c.everywhere, out)
+}
+
+// logCovariance writes the lower triangle of the matrix logarithm of the
+// traits' covariance. Euclidean distance between such triangles is the
+// log-Euclidean distance between the covariances (Arsigny and others).
+func (c *canvas) logCovariance(traits []plane, weights plane, out []float32) {
+	var eigen mat.EigenSym
+	if !eigen.Factorize(c.covariance(traits, weights), true) {
+		return // A finite symmetric matrix always factorises.
+	}
+	var axes mat.Dense
+	eigen.VectorsTo(&axes)
+	for k, variance := range eigen.Values(nil) {
+		logarithm := math.Log(max(variance, 0) + varianceFloor)
+		for i := range traits {
+			row := out[triangle(i):]
+			for j := range i { // Each of these stands for two entries.
+				row[j] += float32(math.Sqrt2 * logarithm * axes.At(i, k) * axes.At(j, k))
+			}
+			row[i] += float32(logarithm * axes.At(i, k) * axes.At(i, k))
+		}
+	}
+}
+
+func (c *canvas) covariance(traits []plane, weights plane) *mat.SymDense {
+	covariance := mat.NewSymDense(len(traits), nil)
+	total := blas32.Asum(asBLAS(weights))
+	deviations := c.newPlane()
+	for i, trait := range traits {
+		mean := blas32.Dot(asBLAS(trait), asBLAS(weights)) / total
+		for cell, weight := range weights {
+			deviations[cell] = weight * (trait[cell] - mean)
+		}
+		// Centring one factor of each product is enough.
+		for j, other := range traits[:i+1] {
+			covariance.SetSym(i, j, float64(blas32.Dot(asBLAS(deviations), asBLAS(other))/total))
+		}
+	}
+	return covariance
+}
+
+// triangle is the number of distinct entries in a symmetric matrix of side n.
+func triangle(n int) int { return n * (n + 1) / 2 }

@@ -15,10 +15,16 @@ const (
 	thumbnailQuality = 80
 )
 
+// Scratch pictures would otherwise be nine tenths of what Analyze allocates.
+var workingPictures, squares pixels.Pool
+
 // Options say what Analyze computes and what it refuses.
 type Options struct {
-	Descriptor Descriptor // nil: no vector
-	Junk       JunkFilter // the zero value filters nothing
+	// Descriptor computes Picture.Vector; nil means no vector. The pixels that
+	// it is given are reused once it returns.
+	Descriptor Descriptor
+	// Junk refuses pictures that are not worth keeping; the zero value refuses none.
+	Junk JunkFilter
 }
 
 // A Picture is everything that is learnt from an image file.
@@ -52,7 +58,8 @@ func Analyze(ctx context.Context, data []byte, o Options) (Picture, error) {
 	}
 	defer reservation.Release()
 
-	working := image.NewNRGBA(image.Rectangle{Max: size})
+	working := workingPictures.Get(size)
+	defer workingPictures.Put(working)
 	if err := render(ctx, working, file, o.Junk); err != nil {
 		return Picture{}, err
 	}
@@ -76,9 +83,6 @@ func workingSize(original image.Point, d Descriptor) image.Point {
 	return size
 }
 
-// reductions holds the small squares that the fingerprint and palette are read from.
-var reductions pixels.Pool
-
 // summarize derives everything but the vector.
 func summarize(file decode.File, upright *image.NRGBA) (Picture, error) {
 	size := file.Orientation.Size(file.Size)
@@ -89,8 +93,8 @@ func summarize(file decode.File, upright *image.NRGBA) (Picture, error) {
 	if err != nil {
 		return Picture{}, err
 	}
-	square := reductions.Get(image.Pt(hashSide, hashSide))
-	defer reductions.Put(square)
+	square := squares.Get(image.Pt(hashSide, hashSide))
+	defer squares.Put(square)
 	pixels.ResizeInto(square, upright)
 	fingerprint, err := newFingerprint(square, size)
 	return Picture{

@@ -8,7 +8,7 @@ import (
 )
 
 // Flatten fills dst with src, resized and composited on white. It never holds
-// more than one converted row of src, however large that is.
+// more than three converted rows of src, however large that is.
 func Flatten(dst *image.NRGBA, src image.Image) {
 	size := src.Bounds().Size()
 	if planar, ok := src.(*image.YCbCr); ok && size != dst.Rect.Size() {
@@ -58,17 +58,19 @@ func resizePlanes(src *image.YCbCr, size image.Point) *image.YCbCr {
 type Opaque struct{ *image.NRGBA }
 
 // opaqueRows returns a function that gives a row of src, counted from its top,
-// as RGBA bytes on white. The bytes are valid until the next call.
+// as RGBA bytes on white. Three neighbouring rows are valid at once.
 func opaqueRows(src image.Image) func(y int) []byte {
 	if opaque, ok := src.(Opaque); ok {
 		return gridOf(opaque.NRGBA).row
 	}
 	convert := rowConverter(src)
-	line, held := make([]byte, 4*src.Bounds().Dx()), -1
+	length := 4 * src.Bounds().Dx()
+	lines, held := make([]byte, 3*length), [3]int{-1, -1, -1}
 	return func(y int) []byte {
-		if y != held {
+		line := lines[y%3*length:][:length]
+		if held[y%3] != y {
 			convert(line, y)
-			held = y
+			held[y%3] = y
 		}
 		return line
 	}

@@ -1,0 +1,56 @@
+"""Write the sample files that Go cannot encode. Needs Pillow 11.3 or later."""
+
+from pathlib import Path
+
+from PIL import ExifTags, Image
+
+FILES = Path(__file__).with_name("files")
+SIZE = (48, 32)
+RED, GREEN, BLACK, WHITE = (220, 30, 30), (40, 200, 60), (0, 0, 0), (255, 255, 255)
+
+
+def quadrants() -> Image.Image:
+    picture = Image.new("RGB", (2, 2))
+    picture.putdata([RED, GREEN, BLACK, WHITE])
+    return picture.resize(SIZE, Image.Resampling.NEAREST)
+
+
+def with_hole() -> Image.Image:
+    """The white quadrant is transparent blue instead."""
+    picture = quadrants().convert("RGBA")
+    picture.paste((0, 0, 255, 0), (SIZE[0] // 2, SIZE[1] // 2, *SIZE))
+    return picture
+
+
+def exif(orientation: int) -> bytes:
+    tags = Image.Exif()
+    tags[ExifTags.Base.Orientation] = orientation
+    tags.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = "2021:03:04 05:06:07"
+    return tags.tobytes()
+
+
+def main() -> None:
+    plain, later_frames = quadrants(), [Image.new("RGBA", SIZE, "blue")]
+    plain.save(FILES / "progressive.jpg", progressive=True, quality=90)
+    plain.save(FILES / "restarts.jpg", progressive=True, quality=90, restart_marker_blocks=2)
+    plain.convert("CMYK").save(FILES / "cmyk.jpg", quality=90, optimize=True)
+    plain.save(FILES / "lossy.webp", quality=95)
+    plain.save(FILES / "lossless.webp", lossless=True)
+    with_hole().save(FILES / "alpha.webp", quality=95)
+    with_hole().save(FILES / "animated.webp", quality=95, save_all=True, append_images=later_frames)
+    with_hole().save(FILES / "alpha.avif", quality=95)
+    with_hole().save(FILES / "animated.avif", quality=95, save_all=True, append_images=later_frames)
+
+    # The first frame of this one is only its top right quadrant; the rest is transparent.
+    corner = Image.new("RGBA", SIZE)
+    corner.paste(GREEN, (SIZE[0] // 2, 0, SIZE[0], SIZE[1] // 2))
+    corner.save(FILES / "corner.webp", lossless=True, save_all=True, append_images=later_frames)
+
+    # These are stored turned, and their metadata turns them back.
+    plain.transpose(Image.Transpose.ROTATE_90).save(FILES / "turned.webp", quality=95, exif=exif(6))
+    plain.transpose(Image.Transpose.ROTATE_90).save(FILES / "turned.avif", quality=95, exif=exif(6))
+    plain.transpose(Image.Transpose.TRANSPOSE).save(FILES / "mirrored.avif", quality=95, exif=exif(5))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+package search
+
+import (
+	"errors"
+
+	"bowerbird/store"
+)
+
+// DefaultLimit is the length of a page of results when a query names none.
+const DefaultLimit = 20
+
+// ErrBadQuery is wrapped by errors that are the fault of the query.
+var ErrBadQuery = errors.New("bad query")
+
+// A Query asks for pictures by words, by example or by both. With neither it
+// browses: the topic's best pictures first or, without a topic, the newest.
+type Query struct {
+	Words        string // with "phrases", -exclusions and prefixes*
+	Like, Unlike []Example
+	Weight       *float64 // of the examples against the words, from 0 to 1; nil is DefaultWeight
+	Descriptor   string   // compares examples; "" is the topic's, or the default
+
+	Topic string // keeps the pictures that this topic accepts
+	Filter
+	Duplicates bool // lists every copy, not only the largest
+
+	Limit, Offset int
+
+	Model   Model           // scores the words; "" is BM25F
+	Signals map[string]bool // switches signals on or off, by name
+	Explain bool            // fills Hit.Shares
+}
+
+// An Example is a stored picture or, if Data is set, the bytes of an image file.
+type Example struct {
+	ID   int64
+	Data []byte
+	Name string // of the file, for error messages; may be empty
+}
+
+// A Model is a way to score words.
+type Model string
+
+// The models.
+const (
+	BM25F Model = "bm25f"
+	TFIDF Model = "tfidf" // the vector-space baseline: cosine, with all fields equal
+)
+
+// Results are one page of a ranking.
+type Results struct {
+	Hits   []Hit  `json:"hits"`
+	More   bool   `json:"more"`             // there is another page
+	Notice string `json:"notice,omitempty"` // for the searcher: only some of the words matched
+}
+
+// The values of Hit.Match.
+const (
+	MatchWords   = "words" // the text of the picture, or of a copy of it, matched
+	MatchSimilar = "similar"
+)
+
+// A Hit is a picture that was found. Its Score is the query's or, when browsing
+// a topic, the topic's.
+type Hit struct {
+	store.Record
+	Match  string  `json:"match"`
+	Shares []Share `json:"explain,omitempty"` // they add up to the score
+}
+
+// A Share is what one signal added to a score.
+type Share struct {
+	Signal string  `json:"signal"`
+	Score  float64 `json:"score"`
+}

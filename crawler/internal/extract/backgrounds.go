@@ -1,41 +1,44 @@
 package extract
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"golang.org/x/net/html"
 )
 
 // visitBackgrounds finds the pictures that an element other than <img> shows.
 // A lazy loader's attribute stands in for whatever the style holds.
 func (d *document) visitBackgrounds(e *element) {
-	refs := lazyBackgrounds(e)
-	if refs == nil {
-		refs = backgroundURLs(e.attr("style"))
+	if url := d.lazyBackground(e); url != "" {
+		d.record(&sighting{element: e, tag: tagCSS, url: url, lazy: true})
+		return
 	}
-	for _, ref := range refs {
-		d.show(e, tagCSS, d.resolve(ref))
+	for _, ref := range backgroundURLs(e.attr("style")) {
+		d.record(&sighting{element: e, tag: tagCSS, url: d.resolve(ref)})
 	}
 }
 
-func lazyBackgrounds(e *element) []string {
+func (d *document) lazyBackground(e *element) string {
 	for _, a := range e.Attr {
-		switch a.Key {
+		switch ref := strings.TrimSpace(a.Val); a.Key {
 		case "data-bg", "data-background", "data-background-image", "data-bg-src", "data-bg-image":
-			if strings.Contains(a.Val, "url(") {
-				return backgroundURLs("background:" + a.Val)
+			if refs := backgroundURLs("background:" + ref); refs != nil {
+				return d.resolve(refs[0])
 			}
-			if looksLikeReference(a.Val) {
-				return []string{strings.TrimSpace(a.Val)}
+			if looksLikeReference(ref) {
+				return d.resolve(ref)
 			}
-		case "data-src", "data-original":
+		case "data-src", "data-original", "data-image":
 			// Scripts, frames and videos are loaded by the same attributes.
-			if ref, _, _ := strings.Cut(a.Val, "?"); e.Data != "source" && typeOfName(ref) == pictureFile {
-				return []string{strings.TrimSpace(a.Val)}
+			if name, _, _ := strings.Cut(ref, "?"); e.Data != "source" && typeOfName(name) == pictureFile {
+				return cmp.Or(d.largest([]*html.Node{e.Node}, lazySrcsets...), d.resolve(ref))
 			}
 		}
 	}
-	return nil
+	return ""
 }
 
 // cssToken matches a url(), whose inside may hold anything, or a property name.

@@ -11,6 +11,10 @@ import (
 	"golang.org/x/net/html"
 )
 
+// maxJSONLD is the longest script that is read, in bytes. Decoded, JSON takes
+// many times its size.
+const maxJSONLD = 1 << 20
+
 // A thing is a JSON-LD object in the schema.org vocabulary.
 type thing = map[string]any
 
@@ -27,6 +31,9 @@ func isJSONLD(script *html.Node) bool {
 var jsonRepairs = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ")
 
 func (d *document) visitJSONLD(script *element) {
+	if script.FirstChild == nil || len(script.FirstChild.Data) > maxJSONLD {
+		return
+	}
 	var data any
 	// A Decoder stops after the value, and so forgives a trailing semicolon.
 	if json.NewDecoder(strings.NewReader(jsonRepairs.Replace(script.FirstChild.Data))).Decode(&data) == nil {
@@ -60,7 +67,7 @@ func (d *document) visitThing(script *element, t thing, isImage bool, inherited 
 	if ref := cmp.Or(scalar(t["contentUrl"], "@id"), scalar(t["url"], "@id")); isImage && ref != "" {
 		s := d.mention(script, ref)
 		s.caption = cmp.Or(prose(t["caption"]), pool(prose(t["name"]), prose(t["description"])))
-		s.width, s.height = pixels(scalar(t["width"], "value")), pixels(scalar(t["height"], "value"))
+		s.width, s.height = integer(scalar(t["width"], "value")), integer(scalar(t["height"], "value"))
 		s.license, s.author = own.license, own.author
 		return // its thumbnail is the same picture, smaller
 	}
@@ -68,7 +75,7 @@ func (d *document) visitThing(script *element, t thing, isImage bool, inherited 
 		switch key {
 		case "logo", "publisher", "author", "creator": // site furniture and portraits
 		default:
-			holdsImages := key == "image" || key == "photo" || key == "thumbnailUrl" && t["image"] == nil
+			holdsImages := isImage && key == "@list" || key == "image" || key == "photo" || key == "thumbnailUrl" && t["image"] == nil
 			d.visitValue(script, t[key], holdsImages, own)
 		}
 	}
@@ -78,7 +85,7 @@ func (d *document) visitThing(script *element, t thing, isImage bool, inherited 
 func (d *document) licenseOf(t thing) string {
 	license := scalar(t["license"], "url", "@id", "name")
 	if strings.HasPrefix(license, "/") || strings.HasPrefix(license, "http") {
-		return d.licenseURL(license)
+		return d.resolveAny(license)
 	}
 	return clean(license)
 }

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"slices"
 
 	"golang.org/x/net/html/atom"
 )
@@ -10,15 +11,11 @@ import (
 // pictures. Links that disagree give "": no licence is better than a wrong one.
 func (d *document) findLicenses() map[*element]string {
 	licenses := map[*element]string{}
-	links := 0
 	for _, e := range d.elements {
 		if e.DataAtom != atom.A && e.DataAtom != atom.Link || !hasToken(e.attr("rel"), "license") {
 			continue
 		}
-		if links++; links > maxImages {
-			break
-		}
-		if url := d.licenseURL(e.attr("href")); url != "" {
+		if url := d.resolveAny(e.attr("href")); url != "" {
 			scope := d.scopeOf(e)
 			if earlier, found := licenses[scope]; found && earlier != url {
 				url = ""
@@ -27,18 +24,6 @@ func (d *document) findLicenses() map[*element]string {
 		}
 	}
 	return licenses
-}
-
-// licenseURL differs from resolve in that a licence may be a PDF.
-func (d *document) licenseURL(ref string) string {
-	if !worthResolving(ref) {
-		return ""
-	}
-	url, err := d.base.Resolve(ref)
-	if err != nil {
-		return ""
-	}
-	return url
 }
 
 // scopeOf returns the element that a licence link speaks for: the smallest one
@@ -62,13 +47,15 @@ func (d *document) credit(image *Image, sightings []*sighting) {
 		image.License = cmp.Or(image.License, s.license)
 		image.Author = cmp.Or(image.Author, s.author)
 	}
-	for _, s := range sightings {
-		image.License = cmp.Or(image.License, d.licenseAround(s.element))
+	if image.License == "" {
+		// Metadata may name the picture first, but says nothing of where it is.
+		shown := max(0, slices.IndexFunc(sightings, (*sighting).isInFlow))
+		image.License = d.licenseAround(sightings[shown].element)
 	}
 }
 
 func (d *document) licenseAround(e *element) string {
-	for ; e != nil && len(d.licenses) > 0; e = e.parent {
+	for ; e != nil; e = e.parent {
 		if license, found := d.licenses[e]; found {
 			return license
 		}

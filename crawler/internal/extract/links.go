@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/atom"
-
-	"bowerbird/internal/weburl"
 )
 
 // A target is a URL with everything that the page's links say about it.
@@ -17,10 +15,20 @@ type target struct {
 	isPicture bool
 }
 
+// An anchor is where a link leads. Links to different places in one page, such
+// as the entries of a live blog, are about different things.
+type anchor struct {
+	*target  // nil for no link
+	fragment string
+}
+
 func (d *document) visitAnchor(e *element) {
 	label := cmp.Or(e.attr("title"), e.attr("aria-label"), e.attr("alt"))
-	if t := d.addLink(e, e.attr("href"), pool(d.textOf(e), clean(label))); t != nil {
-		d.anchors[e] = t
+	href, text := e.attr("href"), pool(d.textOf(e), clean(label))
+	if t := d.addLink(e, href, text); t != nil {
+		_, fragment, _ := strings.Cut(href, "#")
+		a := anchor{t, fragment}
+		d.anchors[e], d.anchorTexts[a] = a, pool(d.anchorTexts[a], text)
 	}
 }
 
@@ -40,30 +48,30 @@ func (d *document) addLink(e *element, ref, text string) *target {
 		return nil
 	}
 	url := d.resolve(ref)
-	key := weburl.Key(url)
-	if url == "" || key == weburl.Key(d.self) {
+	if url == "" {
 		return nil
 	}
-	t := d.targets[key]
+	t := d.targets[url]
 	if t == nil {
 		t = &target{url: url, section: e.section, isPicture: LooksLikeImage(url)}
-		d.targets[key] = t
+		d.targets[url] = t
 		d.links = append(d.links, t)
 	}
 	t.text = pool(t.text, text)
 	if t.isPicture {
-		d.show(e, tagLink, t.url)
+		d.record(&sighting{element: e, tag: tagLink, url: url})
 	}
 	return t
 }
 
-// linkAround returns the target of the link that e is, or is in, if any.
-func (d *document) linkAround(e *element) *target {
+// linkAround returns the link that e is, or is in, if any.
+func (d *document) linkAround(e *element) anchor {
 	return d.anchors[e.closest(atom.A)]
 }
 
 // pageLinks returns the links to pages. One without text of its own takes its
-// thumbnail's alt, as a screen reader does.
+// thumbnail's alt, as in a screen reader. Texts are cloned, since a substring
+// would keep the whole page's text in memory.
 func (d *document) pageLinks(images []Image) []Link {
 	thumbnails := d.thumbnails(images)
 	var links []Link
@@ -89,18 +97,18 @@ func (d *document) pageLinks(images []Image) []Link {
 // thumbnails picks one of the images inside the links to each target: the least
 // repeated, since a "new" badge or a play button is on many tiles.
 func (d *document) thumbnails(images []Image) map[*target]Image {
-	byKey := make(map[string]*Image, len(images))
+	byURL := make(map[string]*Image, len(images))
 	for i := range images {
-		byKey[weburl.Key(images[i].URL)] = &images[i]
+		byURL[images[i].URL] = &images[i]
 	}
 	thumbnails := map[*target]Image{}
 	for _, s := range d.pictures {
-		image := byKey[weburl.Key(s.url)]
-		if image == nil || s.link == nil {
+		image := byURL[s.url]
+		if image == nil || s.link.target == nil {
 			continue
 		}
-		if rival, found := thumbnails[s.link]; !found || image.Uses < rival.Uses {
-			thumbnails[s.link] = *image
+		if rival, found := thumbnails[s.link.target]; !found || image.Uses < rival.Uses {
+			thumbnails[s.link.target] = *image
 		}
 	}
 	return thumbnails

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 )
 
@@ -56,25 +55,8 @@ func (d *document) visitPreview(e *element, property, content string) {
 	case "og:image:alt", "twitter:image:alt":
 		m.preview.alt = clean(content)
 	case "og:image:width":
-		m.preview.width = pixels(content)
+		m.preview.width = integer(content)
 	case "og:image:height":
-		m.preview.height = pixels(content)
+		m.preview.height = integer(content)
 	}
-}
-
-// defaultTitle matches what editors and project templates call a new page.
-var defaultTitle = regexp.MustCompile(`(?i)^(` +
-	`untitled([ -](document|page))?|new (page|document)|no title|(page )?title|document|index|default|` +
-	`insert title here|title goes here|(react|vite|vue) app|create next app|` +
-	`unbenanntes dokument|neue seite|(document )?sans (titre|nom)|nouvelle page|` +
-	`(documento )?(sin título|sem título|senza titolo)|página nueva|nuova pagina|naamloos document|` +
-	`документ без названия|без названия|новая страница|` +
-	`无标题(文档|页)?|無標題(文件|文檔)?|未命名(文件|文档)?|新建网页|新網頁|新增網頁|無題(ドキュメント)?|제목 ?없음|무제 문서` +
-	`)[ -]?\d*$`)
-
-func unlessDefault(title string) string {
-	if defaultTitle.MatchString(title) {
-		return ""
-	}
-	return title
 }

@@ -12,13 +12,16 @@ import (
 // that has any.
 func surroundingText(d *document, s *sighting) string {
 	e := s.element
+	if s.tag == tagLink { // its own text is the anchor
+		e = e.parent
+	}
 	for !hasWords(d.textOf(e)) {
 		if isSelfContained(e) || e.parent == nil {
 			return ""
 		}
 		e = e.parent
 	}
-	if holdsOthersText(e) {
+	if d.holdsOthersText(e) || isMenu(e) {
 		return ""
 	}
 	pictures := d.picturesIn(e)
@@ -37,10 +40,21 @@ func isSelfContained(e *element) bool {
 	return false
 }
 
-// holdsOthersText reports whether all of e's text is in items, and so belongs
-// to other items than the picture's, which has none.
-func holdsOthersText(e *element) bool {
+// holdsOthersText reports whether e is a list or a captioned table. The picture's
+// own item has no text, so all of e's belongs to the other items.
+func (d *document) holdsOthersText(e *element) bool {
+	if e.DataAtom == atom.Tr || e.DataAtom == atom.Tbody {
+		t := d.tableAround(e)
+		return t != nil && t.side != nil
+	}
 	return e.DataAtom == atom.Ul || e.DataAtom == atom.Ol
+}
+
+// isMenu reports whether e's text is nearly all in links, and in more of them
+// than a card has for its title, author and category.
+func isMenu(e *element) bool {
+	const cardLinks, linkedShare = 3, 0.8
+	return e.links > cardLinks && float64(e.linkedText) >= linkedShare*float64(e.to-e.from)
 }
 
 // standTogether reports whether no text comes between the pictures.

@@ -23,6 +23,8 @@ type element struct {
 	parent     *element
 	index, end int // it and its descendants are elements[index:end]
 	from, to   int // its text is text[from:to]
+	links      int // how many of its descendants are links with text
+	linkedText int // the length of their text
 	section    sectionHash
 	inNoscript bool
 }
@@ -77,6 +79,11 @@ func (b *outlineBuilder) element(node *html.Node, parent *element, visible bool)
 		b.words.separate()
 	}
 	e.end, e.to = len(b.elements), b.words.Len()
+	if tag == atom.A && e.to > e.from {
+		e.links, e.linkedText = 1, e.to-e.from
+	}
+	parent.links += e.links
+	parent.linkedText += e.linkedText
 }
 
 func (b *outlineBuilder) children(e *element, visible bool) {
@@ -86,6 +93,7 @@ func (b *outlineBuilder) children(e *element, visible bool) {
 			b.element(child, e, visible)
 		case e.inNoscript && strings.Contains(strings.ToLower(child.Data), "javascript"):
 			b.asksForJS = true
+		case e.inNoscript && strings.Contains(child.Data, "<"): // markup, escaped by a "save page" command
 		case visible:
 			b.words.write(child.Data)
 		}

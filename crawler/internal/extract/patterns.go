@@ -1,13 +1,15 @@
 package extract
 
 import (
-	"regexp"
+	"cmp"
 	"strings"
 
 	"golang.org/x/net/html/atom"
-
-	"bowerbird/internal/weburl"
 )
+
+// maxDescribed is how many sightings of one image contribute text. An image
+// with more is a bullet or a spacer.
+const maxDescribed = 8
 
 // A pattern is one way in which pages attach text to a picture.
 type pattern struct {
@@ -22,6 +24,7 @@ type pattern struct {
 var patterns = []pattern{
 	{find: statedCaption, field: func(i *Image) *string { return &i.Caption }},
 	{find: figureCaption, field: func(i *Image) *string { return &i.Caption }},
+	{find: lightboxCaption, field: func(i *Image) *string { return &i.Caption }},
 	{find: altAndTitle, field: func(i *Image) *string { return &i.Alt }},
 	{find: linksToPicture, field: func(i *Image) *string { return &i.Anchor }},
 	{find: linksToSameTarget, field: func(i *Image) *string { return &i.Anchor }},
@@ -38,7 +41,7 @@ func (d *document) describe(image *Image, sightings []*sighting) {
 		}
 		field := p.field(image)
 		for _, s := range sightings {
-			if p.guess && (s.tag == tagMeta || *field != "") {
+			if p.guess && (!s.isInFlow() || *field != "") {
 				continue
 			}
 			*field = pool(*field, p.find(d, s))
@@ -73,44 +76,38 @@ func (d *document) visitFigcaption(e *element) {
 	}
 }
 
-// altAndTitle is what the element itself says, unless that is a file name.
+// lightboxCaption is the caption that a gallery script was to show. It may be HTML.
+func lightboxCaption(_ *document, s *sighting) string {
+	caption := cmp.Or(s.attr("data-caption"), s.attr("data-image-caption"))
+	if caption == "" || s.caption != "" {
+		return ""
+	}
+	root, _ := buildTree([]byte(caption[:min(len(caption), 4*maxText)]))
+	return newOutline(root).text
+}
+
+// altAndTitle is what the element itself says, unless that is filler.
 func altAndTitle(_ *document, s *sighting) string {
 	if !s.isShown() {
-		return unlessFileName(s.alt)
+		return unlessFiller(s.alt)
 	}
 	var text string
-	for _, key := range []string{"alt", "title", "aria-label"} {
-		text = pool(text, unlessFileName(clean(s.attr(key))))
+	for _, key := range []string{"alt", "title", "aria-label", "data-alt"} {
+		text = pool(text, unlessFiller(clean(s.attr(key))))
 	}
 	return text
 }
 
 // linksToPicture is the text and title of the links straight to the picture.
 func linksToPicture(d *document, s *sighting) string {
-	if t := d.targets[weburl.Key(s.url)]; t != nil {
-		return unlessFileName(t.text)
+	if t := d.targets[s.url]; t != nil {
+		return unlessFiller(t.text)
 	}
 	return ""
 }
 
 // linksToSameTarget is the text of the links that lead where the picture does.
-func linksToSameTarget(_ *document, s *sighting) string {
-	if s.link == nil {
-		return ""
-	}
-	return unlessFileName(s.link.text)
-}
-
-// fileName matches what editors fill in when the author wrote nothing: a name
-// with an extension and perhaps a size, a camera's serial name, or "image".
-var fileName = regexp.MustCompile(`(?i)^(` +
-	`(\S+ ){0,2}\S+\.(jpe?g|png|gif|webp|avif|bmp|tiff?|heic)( ?\([\d.,]+ ?\pL+\))?|` +
-	`(_?dsc[nf]?|_?mg|pict|pxl|p|img|image|photo|picture|pic|thumbnail|untitled|null|undefined)[ _-]?[\d_-]*` +
-	`)$`)
-
-func unlessFileName(text string) string {
-	if fileName.MatchString(text) {
-		return ""
-	}
-	return text
+func linksToSameTarget(d *document, s *sighting) string {
+	samePlace, wholePage := d.anchorTexts[s.link], d.anchorTexts[anchor{target: s.link.target}]
+	return pool(unlessFiller(samePlace), unlessFiller(wholePage))
 }

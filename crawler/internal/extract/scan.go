@@ -2,26 +2,23 @@ package extract
 
 import (
 	"cmp"
-	"strings"
 
 	"golang.org/x/net/html/atom"
-
-	"bowerbird/internal/weburl"
 )
 
 // A document is an outline and all that was found in it.
 type document struct {
 	*outline
-	self     string
-	base     weburl.Base
-	resolved map[string]string // by reference; empty if unusable
+	*resolver
+	metadata metadata
 
-	metadata  metadata
-	links     []*target          // in document order
-	targets   map[string]*target // by weburl.Key
-	anchors   map[*element]*target
-	pictures  []*sighting // those with a place in the text, in document order
-	sightings []*sighting // all, in document order
+	links       []*target // in document order
+	targets     map[string]*target
+	anchors     map[*element]anchor
+	anchorTexts map[anchor]string
+
+	sightings []*sighting // in document order
+	pictures  []*sighting // those of them that are in the flow of the text
 
 	figcaptions map[*element]*element // by <figure>
 	tables      map[*element]*table   // by <table>, filled on demand
@@ -32,17 +29,16 @@ type document struct {
 
 // scan finds the links, pictures and metadata of the page at the URL self.
 func scan(o *outline, self, agent string) (*document, error) {
-	base, err := baseOf(o, self)
+	r, err := newResolver(self, o.elements)
 	if err != nil {
 		return nil, err
 	}
 	d := &document{
 		outline:     o,
-		self:        self,
-		base:        base,
-		resolved:    map[string]string{},
+		resolver:    r,
 		targets:     map[string]*target{},
-		anchors:     map[*element]*target{},
+		anchors:     map[*element]anchor{},
+		anchorTexts: map[anchor]string{},
 		figcaptions: map[*element]*element{},
 		tables:      map[*element]*table{},
 	}
@@ -51,23 +47,6 @@ func scan(o *outline, self, agent string) (*document, error) {
 	}
 	d.licenses = d.findLicenses()
 	return d, nil
-}
-
-// baseOf honours the first <base href>, which also governs what precedes it.
-func baseOf(o *outline, self string) (weburl.Base, error) {
-	base, err := weburl.NewBase(self)
-	if err != nil {
-		return base, err
-	}
-	for _, e := range o.elements {
-		if e.DataAtom == atom.Base && e.attr("href") != "" {
-			if url, err := base.Resolve(e.attr("href")); err == nil {
-				return weburl.NewBase(url)
-			}
-			break
-		}
-	}
-	return base, nil
 }
 
 func (d *document) visit(e *element, agent string) {
@@ -87,7 +66,7 @@ func (d *document) visit(e *element, agent string) {
 	case atom.Figcaption:
 		d.visitFigcaption(e)
 	case atom.Video:
-		d.show(e, tagImg, d.resolve(e.attr("poster")))
+		d.record(&sighting{element: e, tag: tagImg, url: d.resolve(e.attr("poster"))})
 	}
 	if e.DataAtom == atom.Img || e.Data == "amp-img" {
 		d.visitImg(e)
@@ -97,38 +76,6 @@ func (d *document) visit(e *element, agent string) {
 	d.hasEmptyMount = d.hasEmptyMount || isEmptyMount(e)
 }
 
-// resolve returns the canonical URL for a reference, or "" if it leads to
-// neither a page nor a raster picture.
-func (d *document) resolve(ref string) string {
-	if !worthResolving(ref) {
-		return ""
-	}
-	ref, _, _ = strings.Cut(ref, "#")
-	url, known := d.resolved[ref]
-	if known {
-		return url
-	}
-	if len(d.resolved) == maxReferences {
-		d.truncated = true
-		return ""
-	}
-	url, err := d.base.Resolve(ref)
-	if err != nil || typeOf(url) == unwantedFile {
-		url = ""
-	}
-	d.resolved[ref] = url
-	return url
-}
-
-// worthResolving cheaply refuses places within the page, inline data, and the
-// blanks of a template that a script was to fill.
-func worthResolving(ref string) bool {
-	return ref != "" && ref[0] != '#' && !strings.HasPrefix(ref, "data:") &&
-		!strings.Contains(ref, "{{") && !strings.Contains(ref, "${") && !strings.Contains(ref, "{width}")
-}
-
-// page gathers the results. Texts are cloned on the way out, here and below,
-// since a substring would keep the whole page's text in memory.
 func (d *document) page() Page {
 	m := d.metadata
 	page := Page{
@@ -139,6 +86,6 @@ func (d *document) page() Page {
 		NeedsScript: d.needsScript(),
 	}
 	page.Links = d.pageLinks(page.Images)
-	page.Truncated = d.truncated
+	page.Truncated = d.truncated || d.exhausted
 	return page
 }

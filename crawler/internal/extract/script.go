@@ -1,7 +1,5 @@
 package extract
 
-import "slices"
-
 // A page with less than this is a shell: a name and a word such as "Loading".
 const (
 	shellText  = 200 // bytes
@@ -9,10 +7,10 @@ const (
 )
 
 func (d *document) visitScript(e *element) {
-	if !isJSONLD(e.Node) {
-		d.hasScripts = true
-	} else if e.FirstChild != nil {
+	if isJSONLD(e.Node) {
 		d.visitJSONLD(e)
+	} else {
+		d.hasScripts = true
 	}
 }
 
@@ -38,6 +36,5 @@ func (d *document) needsScript() bool {
 	if d.hasEmptyMount && littleText && len(d.pictures) <= 1 { // perhaps a logo
 		return true
 	}
-	hasPicture := slices.ContainsFunc(d.pictures, func(s *sighting) bool { return s.width != 1 })
-	return !hasPicture && (d.hasEmptyMount || littleText && (d.asksForJS || len(d.links) < shellLinks))
+	return len(d.pictures) == 0 && (d.hasEmptyMount || littleText && (d.asksForJS || len(d.links) < shellLinks))
 }

@@ -46,8 +46,8 @@ func tableCell(d *document, s *sighting) string {
 	return ""
 }
 
-func (d *document) tableAround(cell *element) *table {
-	e := cell.closest(atom.Table)
+func (d *document) tableAround(part *element) *table {
+	e := part.closest(atom.Table)
 	if e != nil && d.tables[e] == nil {
 		t := d.layOut(e)
 		t.side = d.captionSide(t)
@@ -75,7 +75,7 @@ func (d *document) layOut(e *element) *table {
 	return t
 }
 
-func columnSpan(cell *element) int { return max(1, pixels(cell.attr("colspan"))) }
+func columnSpan(cell *element) int { return max(1, integer(cell.attr("colspan"))) }
 
 // captionSide returns the side that gives the most pictures a caption.
 func (d *document) captionSide(t *table) side {
@@ -97,10 +97,12 @@ func (d *document) captionSide(t *table) side {
 }
 
 // captionBeside returns a neighbour's text, unless that cell shows a picture of
-// its own or is too long for a caption.
+// its own, is not in line with the cell, or is too long for a caption.
 func (d *document) captionBeside(t *table, cell *element, side side) string {
-	neighbour := t.cells[side(t.positions[cell], columnSpan(cell))]
-	if neighbour == nil {
+	here, span := t.positions[cell], columnSpan(cell)
+	there := side(here, span)
+	neighbour := t.cells[there]
+	if neighbour == nil || there.row != here.row && columnSpan(neighbour) != span {
 		return ""
 	}
 	text := d.textOf(neighbour)

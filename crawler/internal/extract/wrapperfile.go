@@ -59,6 +59,10 @@ func (f *wrapperFile) report(line int, format string, args ...any) {
 }
 
 func (f *wrapperFile) read(number int, line string) {
+	if strings.ContainsAny(line, "\uFFFD\x00") {
+		f.report(number, "not UTF-8: save the file in that encoding")
+		return
+	}
 	match := setting.FindStringSubmatch(line)
 	if match == nil {
 		f.report(number, `%.60q is not a setting such as "item: div.photo"`, line)

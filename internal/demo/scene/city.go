@@ -2,8 +2,8 @@ package scene
 
 // From the zenith to the glow over the streets.
 var nightSkies = []gradient{
-	ramp(0x060a24, 0x16215a, 0x5a4a9c),
-	ramp(0x040d1f, 0x0f2c55, 0x2f719c),
+	ramp(0x080e30, 0x1c2b72, 0x6a5ab8),
+	ramp(0x05122b, 0x12386b, 0x3888b8),
 	ramp(0x0b0722, 0x2c1654, 0x93407f),
 	ramp(0x070b1e, 0x1d2450, 0x8a5a6e),
 }
@@ -22,8 +22,9 @@ func paintCity(c *canvas) {
 	}
 	c.backdrop(sky, street)
 	c.stars(140, street)
-	c.clouds(street, 3.5, sky.at(0.7), sky.at(0.45))
-	if c.chance(0.75) {
+	c.glow(c.spot(0.1, 0.5), c.between(150, 300), c.between(90, 200), sky[2], 0.55)
+	c.clouds(street, 3, sky.at(0.8), sky[2].lit(white, 0.12))
+	if c.chance(0.85) {
 		c.moon(point{c.w * c.between(0.1, 0.9), street * c.between(0.12, 0.35)}, c.between(13, 34))
 	}
 	downtown, sprawl := c.w*c.between(0.05, 0.95), c.between(80, 240)
@@ -38,13 +39,20 @@ func paintCity(c *canvas) {
 			x += width + c.between(-3, 18*nearness)
 		}
 	}
-	for x := 0.0; x < c.w; x += c.between(9, 26) {
-		lamp := point{x, street - 4}
-		c.glow(lamp, 12, 14, pick(c, []rgb{windowLights[1], windowLights[1], pick(c, neonLights)}), 0.75)
-		c.disc(lamp, 1.2, white)
-	}
+	c.streetLamps(street)
 	if harbour {
 		c.water(street, c.between(5, 13), sky[0])
+	}
+}
+
+func (c *canvas) streetLamps(street float64) {
+	bustle := c.noise()
+	for x := 0.0; x < c.w; x += c.between(9, 26) {
+		lamp, size := point{x, street - 4}, 7+9*bustle.at(x/90, 0)
+		if size > 3 {
+			c.glow(lamp, size, size, pick(c, []rgb{windowLights[1], windowLights[1], pick(c, neonLights)}), 0.7)
+			c.disc(lamp, 1.1, white)
+		}
 	}
 }
 

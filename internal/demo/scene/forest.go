@@ -18,7 +18,7 @@ func paintForest(c *canvas) {
 	conifers := c.chance(0.35)
 
 	c.backdrop(gradient{depths.at(0.3), depths.at(0.12), depths.at(0.25)}, floor)
-	c.glow(point{clearing, floor * c.between(0.2, 0.8)}, 280, 300, depths[0], 0.95)
+	c.glow(point{clearing, floor * c.between(0.1, 0.9)}, c.between(150, 300), c.between(160, 320), depths[0], 0.95)
 	for layer := range layers {
 		nearness := float64(layer) / (layers - 1)
 		shade := lerp(0.27, 1, nearness)
@@ -28,7 +28,7 @@ func paintForest(c *canvas) {
 		}
 		level := ground(c.w / 2)
 		c.land(ground, min(level+150, c.h), fade(depths.at(shade), depths.at(shade-0.1), level, level+80))
-		for range int(c.w / lerp(30, 170, math.Sqrt(nearness))) {
+		for range int(c.w / lerp(17, 160, nearness)) {
 			x := c.between(-10, c.w+10)
 			if c.chance(bell(x, clearing, 50+90*nearness)) {
 				continue
@@ -74,7 +74,7 @@ func (c *canvas) trunk(foot point, width float64, fill paint) {
 
 // canopy hangs sprays of leaves from the top of the picture.
 func (c *canvas) canopy(leafSize float64, colours gradient) {
-	reach := c.hills(c.h*c.between(0.1, 0.22), c.h*0.14)
+	reach := c.hills(c.h*c.between(0.06, 0.26), c.h*0.24)
 	for range 15 {
 		x := c.between(0, c.w)
 		spray := point{x, reach(x) * c.between(0, 1)}

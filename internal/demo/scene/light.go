@@ -61,7 +61,7 @@ func (c *canvas) clouds(horizon, stretch float64, thin, thick rgb) {
 		for x := range row {
 			i, u := x/step, float64(x%step)/step
 			if density := lerp(lerp(above[i], above[i+1], u), lerp(below[i], below[i+1], u), v); density > 0 {
-				row[x] = row[x].mix(thin.mix(thick, clamp(density*2.6)), 0.9*ease(density*5))
+				row[x] = row[x].mix(thin.mix(thick, clamp(density*2.6)), 0.85*ease(density*3.6))
 			}
 		}
 	}

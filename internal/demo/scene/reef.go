@@ -36,11 +36,12 @@ func paintReef(c *canvas) {
 	c.coralBank(c.hills(c.h*0.95, 42), sea[2].mix(hex(0x0a0f2e), 0.7), sea[2], 0.05)
 
 	colours, side := pick(c, fishColours), c.side()
-	for i := range c.count(3, 6) {
+	lanes := c.random.Perm(7) // one fish to a depth, so that none hides another
+	for i, lane := range lanes[:c.count(3, 6)] {
 		if c.chance(0.3) {
 			colours, side = pick(c, fishColours), c.side()
 		}
-		c.fish(point{c.w * c.between(0.1, 0.9), c.h * c.between(0.15, 0.7)}, c.between(28, 46)+9*float64(i), side, colours)
+		c.fish(point{c.w * c.between(0.1, 0.9), c.h * (0.12 + 0.1*float64(lane))}, c.between(28, 46)+9*float64(i), side, colours)
 	}
 	for range 2 {
 		c.bubbles(c.spot(0.4, 0.8))

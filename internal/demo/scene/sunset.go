@@ -21,7 +21,7 @@ func paintSunset(c *canvas) {
 
 	c.backdrop(sky, horizon)
 	c.glow(sun, c.between(240, 400), c.between(150, 240), hex(0xffa83c), 0.75)
-	c.clouds(horizon, c.between(3.5, 6), sky[3].mix(sky[2], 0.35), sky[1].mix(sky[0], 0.55))
+	c.clouds(horizon, c.between(3.5, 6), sky[2].mix(sky[1], 0.3), sky[2].mix(sky[3], 0.55))
 	c.glow(sun, 3.4*radius, 3.2*radius, hex(0xffd98a), 0.85)
 	c.blot(sun, radius, 2.5, hex(0xfff6d6), 1)
 	for layer := range c.count(1, 3) {

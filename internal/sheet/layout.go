@@ -1,0 +1,146 @@
+package sheet
+
+import (
+	"bufio"
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// sampleRows is how many rows have a say in the layout.
+const sampleRows = 100
+
+// A layout is one way to read a file.
+type layout struct {
+	separator byte
+	keyColumn int
+	header    Row // with Line 0 if there is none; data starts below it
+	support   int // the evidence for this reading, in rows
+}
+
+// Excel's way to declare the separator, on the first line.
+var declaration = regexp.MustCompile(`(?i)^"?sep=([[:punct:]\t])"?[,;\t ]*(\r|\n|$)`)
+
+// inferLayout returns the reading of the file's start that has most support. A
+// tie goes to the plain list, which keeps separators inside its values.
+func inferLayout(start []byte, key Key) layout {
+	if match := declaration.FindSubmatch(start); match != nil && match[1][0] != '"' {
+		separator := match[1][0]
+		declared := fit(sample(start, separator)[1:], separator, key)
+		declared.header.Line = max(declared.header.Line, 1)
+		return declared
+	}
+	best := layout{support: -1}
+	for _, separator := range []byte{noSeparator, '\t', ';', ','} {
+		if candidate := fit(sample(start, separator), separator, key); candidate.support > best.support {
+			best = candidate
+		}
+	}
+	return best
+}
+
+func sample(start []byte, separator byte) []Row {
+	var rows []Row
+	for row := range scan(bufio.NewReaderSize(bytes.NewReader(start), maxRow), separator) {
+		if rows = append(rows, row); len(rows) == sampleRows {
+			break
+		}
+	}
+	return rows
+}
+
+// fit finds the key column and the header among rows split at the separator.
+func fit(rows []Row, separator byte, key Key) layout {
+	l := layout{separator: separator}
+	counts, first := countKeys(rows, key)
+	if first == len(rows) {
+		return l
+	}
+	isList, above, width := separator == noSeparator, rows[:first], len(rows[first].Cells)
+	if header, column, ok := namedHeader(above, width, counts, key); ok && (isList || len(header.Cells) > 1) {
+		l.header, l.keyColumn, l.support = header, column, counts[column]
+		if !isList {
+			l.support += len(rows) // such a header vouches for every row
+		}
+		return l
+	}
+	l.keyColumn = slices.Index(counts, slices.Max(counts))
+	for _, row := range rows {
+		if (isList || len(row.Cells) > 1) && key.Is(row.Cell(l.keyColumn)) {
+			l.support++
+		}
+	}
+	if header, ok := fullestRow(above); ok && len(header.Cells) == width {
+		l.header = header
+		l.support++
+	}
+	return l
+}
+
+// countKeys returns the number of keys in each column, up to the last that has
+// any, and the index of the first row with one, or len(rows).
+func countKeys(rows []Row, key Key) (counts []int, first int) {
+	first = len(rows)
+	for i, row := range rows {
+		for column, cell := range row.Cells {
+			if cell == "" || !key.Is(cell) {
+				continue
+			}
+			for len(counts) <= column {
+				counts = append(counts, 0)
+			}
+			counts[column]++
+			first = min(first, i)
+		}
+	}
+	return counts, first
+}
+
+// namedHeader returns the row that names a column of keys. A title may name it
+// too ("Bird links"), so a partial match counts only in a row as wide as the
+// data, and the fullest and then the lowest row wins.
+func namedHeader(rows []Row, width int, counts []int, key Key) (header Row, keyColumn int, ok bool) {
+	for _, row := range rows {
+		columns, partial := columnsNamed(row.Cells, key.Names)
+		if len(row.Cells) == width {
+			columns = append(columns, partial...)
+		}
+		i := slices.IndexFunc(columns, func(column int) bool { return column < len(counts) && counts[column] > 0 })
+		if i >= 0 && filled(row.Cells) >= filled(header.Cells) {
+			header, keyColumn, ok = row, columns[i], true
+		}
+	}
+	return header, keyColumn, ok
+}
+
+// fullestRow finds a header in any language: the first row with the most
+// filled cells, if that is more than the one of a title.
+func fullestRow(rows []Row) (fullest Row, ok bool) {
+	for _, row := range rows {
+		if filled(row.Cells) > max(filled(fullest.Cells), 1) {
+			fullest, ok = row, true
+		}
+	}
+	return fullest, ok
+}
+
+// columnsNamed returns the columns whose heading is one of the names, and
+// those whose heading has one as either of its two words.
+func columnsNamed(header, names []string) (exact, partial []int) {
+	for _, name := range names {
+		for column, heading := range header {
+			words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool {
+				return unicode.IsSpace(r) || strings.ContainsRune("_-()*", r)
+			})
+			switch {
+			case strings.Join(words, " ") == name:
+				exact = append(exact, column)
+			case len(words) == 2 && slices.Contains(words, name):
+				partial = append(partial, column)
+			}
+		}
+	}
+	return exact, partial
+}

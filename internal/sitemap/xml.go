@@ -1,0 +1,172 @@
+package sitemap
+
+import (
+	"bytes"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+
+	"bowerbird/internal/weburl"
+)
+
+// maxDepth is far more than sitemaps need, and enough for XHTML in a feed.
+const maxDepth = 64
+
+var errTooDeep = fmt.Errorf("elements nest more than %d deep", maxDepth)
+
+// Sniff reports whether a body that is not gzipped is an XML sitemap or sitemap
+// index. The first kilobyte is usually enough.
+func Sniff(prefix []byte) bool {
+	text := decode(bytes.NewReader(prefix))
+	if !startsWithTag(text) {
+		return false
+	}
+	root, err := rootName(newDecoder(text))
+	return err == nil && (root == "urlset" || root == "sitemapindex")
+}
+
+// newDecoder forgives the bare ampersands and HTML entities of sitemaps that
+// are glued together from strings.
+func newDecoder(text io.Reader) *xml.Decoder {
+	decoder := xml.NewDecoder(text)
+	decoder.Strict = false
+	decoder.Entity = xml.HTMLEntity
+	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
+		if strings.HasPrefix(strings.ToLower(label), "utf") {
+			return input, nil // a declaration that could be read is past UTF-16 already
+		}
+		return charset.NewReaderLabel(label, input)
+	}
+	return decoder
+}
+
+// rootName consumes the document up to its root element's start.
+func rootName(decoder *xml.Decoder) (string, error) {
+	for {
+		token, err := decoder.Token()
+		if err != nil {
+			return "", err
+		}
+		if start, ok := token.(xml.StartElement); ok {
+			return start.Name.Local, nil
+		}
+	}
+}
+
+func parseXML(text io.Reader, base weburl.Base) (Sitemap, error) {
+	decoder := newDecoder(text)
+	root, err := rootName(decoder)
+	if err != nil {
+		return Sitemap{}, fmt.Errorf("%w: %w", ErrNotSitemap, err)
+	}
+	if !slices.Contains([]string{"urlset", "sitemapindex", "rss", "feed"}, root) {
+		return Sitemap{}, fmt.Errorf("%w: its root element is <%.40s>", ErrNotSitemap, root)
+	}
+	c := collector{base: base, open: []string{root}}
+	for len(c.open) > 0 && !c.found.full() {
+		if err := c.step(decoder); err != nil {
+			return c.found, fmt.Errorf("reading the sitemap: %w", err)
+		}
+	}
+	return c.found, nil
+}
+
+// A collector gathers entries as their elements close. It ignores namespaces,
+// which sites often get wrong: an element's parent says what it means.
+type collector struct {
+	base  weburl.Base
+	found Sitemap
+
+	open  []string // the names of the open elements, from the root
+	text  []byte   // since the last start tag
+	page  Page
+	image Image
+}
+
+func (c *collector) step(decoder *xml.Decoder) error {
+	token, err := decoder.Token()
+	switch token := token.(type) {
+	case xml.StartElement:
+		if len(c.open) == maxDepth {
+			return errTooDeep
+		}
+		c.start(token)
+	case xml.CharData:
+		c.text = append(c.text, token...)
+	case xml.EndElement:
+		last := len(c.open) - 1
+		if last > 0 {
+			c.end(c.open[last-1], c.open[last])
+		}
+		c.open = c.open[:last]
+	}
+	return err
+}
+
+func (c *collector) start(element xml.StartElement) {
+	parent, name := c.open[len(c.open)-1], element.Name.Local
+	c.open, c.text = append(c.open, name), c.text[:0]
+	if parent == "entry" && name == "link" {
+		if rel := attribute(element, "rel"); rel == "" || rel == "alternate" {
+			c.setURL(&c.page.URL, attribute(element, "href"))
+		}
+	}
+}
+
+func (c *collector) end(parent, name string) {
+	switch parent + "/" + name {
+	case "url/loc", "sitemap/loc", "item/link":
+		c.setURL(&c.page.URL, string(c.text))
+	case "image/loc":
+		c.setURL(&c.image.URL, string(c.text))
+	case "image/caption":
+		c.image.Caption = c.words()
+	case "image/title":
+		c.image.Title = c.words()
+	case "image/license":
+		c.image.License = c.words()
+	case "url/image":
+		if c.image.URL != "" && len(c.page.Images) < maxImagesPerPage {
+			c.page.Images = append(c.page.Images, c.image)
+		}
+		c.image = Image{}
+	case "urlset/url", "channel/item", "feed/entry":
+		if c.page.URL != "" {
+			c.found.Pages = append(c.found.Pages, c.page)
+		}
+		c.page = Page{}
+	case "sitemapindex/sitemap":
+		if c.page.URL != "" {
+			c.found.Sitemaps = append(c.found.Sitemaps, c.page.URL)
+		}
+		c.page = Page{}
+	}
+}
+
+// setURL keeps the first usable reference. An empty one would resolve to the
+// sitemap itself.
+func (c *collector) setURL(field *string, ref string) {
+	if ref = strings.TrimSpace(ref); ref == "" || *field != "" {
+		return
+	}
+	if url, err := c.base.Resolve(ref); err == nil {
+		*field = url
+	}
+}
+
+func (c *collector) words() string {
+	return strings.Join(strings.Fields(string(c.text)), " ")
+}
+
+func attribute(element xml.StartElement, name string) string {
+	for _, attr := range element.Attr {
+		if attr.Name.Local == name {
+			return attr.Value
+		}
+	}
+	return ""
+}

@@ -15,7 +15,7 @@ const (
 	budgetBytes = 512 << 20
 	// collectAbove is the size from which a picture's memory is given back at
 	// once. Left to its own pace, the collector lets the heap double first.
-	collectAbove = 96 << 20
+	collectAbove = 40 << 20
 )
 
 // inFlight is process-wide because the memory and the cores are.

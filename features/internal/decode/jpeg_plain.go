@@ -5,8 +5,10 @@ package decode
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"image"
+	"image/jpeg"
 
 	"github.com/disintegration/imaging"
 )
@@ -14,8 +16,21 @@ import (
 // JPEGDecoder names the JPEG library of this build.
 const JPEGDecoder = "go"
 
+// decode uses image/jpeg, which refuses some valid files. Those are named
+// as unsupported, so that nobody takes them for damaged.
 func (c *jpegCodec) decode(ctx context.Context, _ image.Point) (image.Image, error) {
-	return c.decodeInGo(ctx)
+	const remedy = " in a build without libjpeg-turbo"
+	if c.arithmetic {
+		return nil, unsupported("arithmetic-coded JPEG" + remedy)
+	}
+	picture, err := jpeg.Decode(interruptible(ctx, c.data))
+	if feature, ok := errors.AsType[jpeg.UnsupportedError](err); ok {
+		return nil, unsupported("JPEG with this " + string(feature) + remedy)
+	}
+	if err != nil && c.progressive && c.restarts {
+		return nil, unsupported("progressive JPEG with restart markers" + remedy)
+	}
+	return picture, err
 }
 
 func (c *jpegCodec) memory(image.Point) int64 {

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"image"
 	"image/png"
+
+	"bowerbird/features/internal/pixels"
 )
 
 const pngSignature = "\x89PNG\r\n\x1a\n"
@@ -67,7 +69,11 @@ func (c *pngCodec) readHeader(body []byte) error {
 }
 
 func (c *pngCodec) decode(ctx context.Context, _ image.Point) (image.Image, error) {
-	return png.Decode(interruptible(ctx, c.data))
+	picture, err := png.Decode(interruptible(ctx, c.data))
+	if rgb, ok := picture.(*image.RGBA); ok { // image/png gives this type only without alpha
+		return pixels.Opaque{NRGBA: (*image.NRGBA)(rgb)}, err
+	}
+	return picture, err
 }
 
 func (c *pngCodec) memory(image.Point) int64 {

@@ -1,6 +1,7 @@
 package pixels
 
 import (
+	"bytes"
 	"encoding/binary"
 	"image"
 	"image/color"
@@ -25,6 +26,9 @@ func HasMoreColors(src image.Image, n int) bool {
 	seen := make(map[uint32]struct{})
 	var previous uint32 // transparent, so unlike any pixel
 	for y := range src.Bounds().Dy() {
+		if y > 0 && bytes.Equal(row(y), row(y-1)) {
+			continue
+		}
 		for rest := row(y); len(rest) >= 4; rest = rest[4:] {
 			pixel := binary.LittleEndian.Uint32(rest)
 			if pixel == previous {

@@ -21,7 +21,8 @@ func BenchmarkGallery(b *testing.B) {
 }
 
 // BenchmarkPathological parses pages built to provoke quadratic work, at two
-// sizes. Time is linear if MB/s does not fall at the larger.
+// sizes. Time is linear if MB/s is about the same for both; quadratic work
+// would cut it to a tenth.
 func BenchmarkPathological(b *testing.B) {
 	repeat := strings.Repeat
 	for _, c := range []struct {

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -13,40 +14,51 @@ const maxDescribed = 8
 
 // A pattern is one way in which pages attach text to a picture.
 type pattern struct {
-	find  func(*document, *sighting) string
-	field func(*Image) *string
-	// A guess goes by position alone. It is made only while no earlier pattern
-	// has found a caption or made a guess.
-	guess bool
+	find     func(*document, *sighting) string
+	field    func(*Image) *string
+	standing standing
 }
+
+// A standing says what a pattern gives way to.
+type standing int
+
+const (
+	direct     standing = iota // nothing
+	structural                 // a wrapper
+	guess                      // any caption, and any earlier guess
+)
 
 // patterns are applied in order, each to every sighting of an image.
 var patterns = []pattern{
-	{find: statedCaption, field: func(i *Image) *string { return &i.Caption }},
-	{find: figureCaption, field: func(i *Image) *string { return &i.Caption }},
-	{find: lightboxCaption, field: func(i *Image) *string { return &i.Caption }},
-	{find: altAndTitle, field: func(i *Image) *string { return &i.Alt }},
-	{find: linksToPicture, field: func(i *Image) *string { return &i.Anchor }},
-	{find: linksToSameTarget, field: func(i *Image) *string { return &i.Anchor }},
-	{find: tableCell, field: func(i *Image) *string { return &i.Cell }, guess: true},
-	{find: surroundingText, field: func(i *Image) *string { return &i.Nearby }, guess: true},
+	{statedCaption, func(i *Image) *string { return &i.Caption }, direct},
+	{figureCaption, func(i *Image) *string { return &i.Caption }, structural},
+	{lightboxCaption, func(i *Image) *string { return &i.Caption }, structural},
+	{altAndTitle, func(i *Image) *string { return &i.Alt }, direct},
+	{linksToPicture, func(i *Image) *string { return &i.Anchor }, direct},
+	{linksToSameTarget, func(i *Image) *string { return &i.Anchor }, direct},
+	{tableCell, func(i *Image) *string { return &i.Cell }, guess},
+	{surroundingText, func(i *Image) *string { return &i.Nearby }, guess},
+}
+
+func (p pattern) applies(s *sighting, sofar *Image, wrapped bool) bool {
+	if p.standing == guess {
+		return s.isInFlow() && sofar.Caption == "" && sofar.Cell == "" && sofar.Nearby == ""
+	}
+	return p.standing == direct || !wrapped
 }
 
 // describe fills in an image's text from its sightings and its thumbnails'.
 func (d *document) describe(image *Image, sightings []*sighting) {
 	sightings = sightings[:min(len(sightings), maxDescribed)]
+	wrapped := slices.ContainsFunc(sightings, func(s *sighting) bool { return s.isInFlow() && s.caption != "" })
 	for _, p := range patterns {
-		if p.guess && (image.Caption != "" || image.Cell != "") {
-			break
-		}
 		field := p.field(image)
 		for _, s := range sightings {
-			if p.guess && (!s.isInFlow() || *field != "") {
-				continue
+			if p.applies(s, image, wrapped) {
+				*field = pool(*field, p.find(d, s))
 			}
-			*field = pool(*field, p.find(d, s))
 		}
-		*field = strings.Clone(*field)
+		*field = strings.Clone(*field) // lets go of the whole page's text
 	}
 	if says(image.Anchor, image.Nearby) { // one text must not count twice
 		image.Nearby = ""
@@ -59,9 +71,6 @@ func statedCaption(_ *document, s *sighting) string { return s.caption }
 
 // figureCaption is the <figcaption> of the innermost <figure> that has one.
 func figureCaption(d *document, s *sighting) string {
-	if s.caption != "" {
-		return "" // a wrapper overrides it
-	}
 	for e := s.element; e != nil && e.DataAtom != atom.Figcaption; e = e.parent {
 		if caption := d.figcaptions[e]; caption != nil {
 			return d.textOf(caption)
@@ -79,7 +88,7 @@ func (d *document) visitFigcaption(e *element) {
 // lightboxCaption is the caption that a gallery script was to show. It may be HTML.
 func lightboxCaption(_ *document, s *sighting) string {
 	caption := cmp.Or(s.attr("data-caption"), s.attr("data-image-caption"))
-	if caption == "" || s.caption != "" {
+	if caption == "" {
 		return ""
 	}
 	root, _ := buildTree([]byte(caption[:min(len(caption), 4*maxText)]))

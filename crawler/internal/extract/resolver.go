@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -15,38 +16,41 @@ type resolver struct {
 	base        weburl.Base
 	byReference map[string]string // empty if the reference is unusable
 	byKey       map[string]string
-	exhausted   bool // a reference was refused for being past maxReferences
+	baseLength  int
+	spent       int // of maxURLBytes; the URL parser is slow on long URLs
 }
 
-// newResolver honours the first <base href>, which also governs what precedes it.
 func newResolver(self string, elements []*element) (*resolver, error) {
-	base, err := weburl.NewBase(self)
+	baseURL := declaredBase(self, elements)
+	base, err := weburl.NewBase(baseURL)
 	if err != nil {
 		return nil, err
-	}
-	for _, e := range elements {
-		if e.DataAtom == atom.Base && e.attr("href") != "" {
-			base = rebase(base, e.attr("href"))
-			break
-		}
 	}
 	return &resolver{
 		self:        self,
 		base:        base,
+		baseLength:  len(baseURL),
 		byReference: map[string]string{},
 		byKey:       map[string]string{weburl.Key(self): self},
 	}, nil
 }
 
-// rebase returns base itself if ref is unusable.
-func rebase(base weburl.Base, ref string) weburl.Base {
-	if url, err := base.Resolve(ref); err == nil {
-		if declared, err := weburl.NewBase(url); err == nil {
-			return declared
+// declaredBase returns the URL of the first <base href>, which also governs what
+// precedes it, or self if there is no usable one.
+func declaredBase(self string, elements []*element) string {
+	i := slices.IndexFunc(elements, func(e *element) bool { return e.DataAtom == atom.Base && e.attr("href") != "" })
+	if i < 0 {
+		return self
+	}
+	if page, err := weburl.NewBase(self); err == nil {
+		if url, err := page.Resolve(elements[i].attr("href")); err == nil {
+			return url
 		}
 	}
-	return base
+	return self
 }
+
+func (r *resolver) exhausted() bool { return r.spent > maxURLBytes }
 
 // resolve returns the URL of another page or of a raster picture, or else "".
 func (r *resolver) resolve(ref string) string {
@@ -65,8 +69,7 @@ func (r *resolver) resolveAny(ref string) string {
 	if url, known := r.byReference[ref]; known {
 		return url
 	}
-	if len(r.byReference) == maxReferences {
-		r.exhausted = true
+	if r.spent += min(r.baseLength+len(ref), weburl.MaxLength); r.exhausted() {
 		return ""
 	}
 	url, err := r.base.Resolve(ref)

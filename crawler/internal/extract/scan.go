@@ -86,6 +86,6 @@ func (d *document) page() Page {
 		NeedsScript: d.needsScript(),
 	}
 	page.Links = d.pageLinks(page.Images)
-	page.Truncated = d.truncated || d.exhausted
+	page.Truncated = d.truncated || d.exhausted()
 	return page
 }

@@ -17,7 +17,7 @@ const maxDepth = 256
 //
 // html.Parse would do the nesting too, but it refuses a page with 512 unclosed
 // tags, and it copies unclosed formatting elements into every later paragraph,
-// which lets a few kilobytes fill gigabytes. So this follows the standard's
+// which lets a 12 KB page allocate 120 MB. So this follows the standard's
 // rules for omitted tags, and never copies or moves a node.
 func buildTree(page []byte) (root *html.Node, complete bool) {
 	root = &html.Node{Type: html.DocumentNode}

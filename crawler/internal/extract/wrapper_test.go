@@ -15,6 +15,12 @@ func TestWrapperOverridesPatterns(t *testing.T) {
 	check(t, each(page.Images, func(i Image) string { return i.Nearby }), list("", "Seller", "Owl"))
 }
 
+func TestWrapperOverridesPatternsForTheFullSizePicture(t *testing.T) {
+	page := parse(t, "<figure><a href=big.jpg>"+imgA+"</a><b>Fox</b><figcaption>Buy now",
+		Wrapper{Site: "example.org", Item: "figure", Image: "img", Caption: "b"})
+	check(t, each(page.Images, caption), list("Fox", "Fox"))
+}
+
 func TestFirstWrapperWins(t *testing.T) {
 	page := parse(t, "<p>"+imgA+"<b>Fox</b><i>Owl</i>",
 		Wrapper{Site: "example.com", Item: "p", Caption: "p"},

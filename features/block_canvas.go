@@ -12,7 +12,7 @@ import (
 const (
 	// canvasCells makes a 3:2 picture 122 pixels wide, which a 180-pixel
 	// thumbnail fills as well as its original does.
-	canvasCells = 2500
+	canvasCells = 1600
 
 	// maxCanvasAspect squeezes a longer strip, so that it keeps some rows.
 	maxCanvasAspect = 8

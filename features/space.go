@@ -19,7 +19,7 @@ const (
 
 	// whitening is the power of its variance by which an axis is divided: 0 is
 	// plain PCA, and 0.5 would make all axes equal.
-	whitening = 0.2
+	whitening = 0.15
 
 	// poleHeight is the constant coordinate that a vector gets before it is
 	// scaled to unit length, against a typical length of 1. Without it, vectors

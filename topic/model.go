@@ -1,90 +1,61 @@
-// Package topic learns from example pictures which other pictures belong to a topic.
+// Package topic learns from example pictures which other pictures belong to a
+// topic. It works on raw feature vectors and does no I/O.
+//
+// Two opinions make a score. Kernel ridge regression on weighted Euclidean
+// distances tells the examples from the counter-examples and from the part of
+// the background that is off topic. The examples' reach vetoes pictures that
+// are far from all of them, and matters less as more negatives are known.
+//
+// Both are calibrated only on scores that a picture gets when it and its near
+// copies are left out. Fitting is deterministic, and a Model never changes.
 package topic
 
 import (
-	"bytes"
-	"encoding/gob"
-	"errors"
 	"math"
 
 	"bowerbird/features"
 )
 
-// Examples are the raw vectors that a topic is learned from.
-type Examples struct{ Like, Unlike, Background [][]float32 }
+const (
+	// threshold is half of a good F1, which is where a calibrated score
+	// maximises F1 (Lipton, Elkan and Narayanaswamy).
+	threshold = 0.45
 
-// A Report explains a Model.
-type Report struct {
-	Precision, Recall            float64
-	Blocks                       []BlockShare
-	SuspectLikes, SuspectUnlikes []int
-}
+	// wordEvidence is the most that words add to the log-odds: enough to settle
+	// a doubtful picture, never to admit one that scores under 0.15 without.
+	wordEvidence = 1.5
+)
 
-// A BlockShare says how much one block of the descriptor counts.
-type BlockShare struct {
-	Name  string
-	Share float64
-}
-
-// A Model scores pictures.
+// A Model scores pictures for one topic. It is safe for concurrent use. Make
+// one with [Fit] or [Model.UnmarshalBinary].
 type Model struct {
-	state struct {
-		Blocks       []features.Block
-		Like, Unlike [][]float32
-	}
+	space *features.Space
+	fit   fitted
 }
 
-// Fit learns a Model.
-func Fit(space *features.Space, e Examples) (*Model, error) {
-	if len(e.Like) == 0 {
-		return nil, errors.New("fit topic: no examples")
-	}
-	var m Model
-	m.state.Blocks, m.state.Like, m.state.Unlike = space.Blocks(), e.Like, e.Unlike
-	return &m, nil
+// fitted is all that a Model learns. Its fields are exported for encoding/gob.
+type fitted struct {
+	AxisScales []float32 // square roots of the dimension weights
+	Ridge      ridge
+	Reach      reach
+	Judge      judge
+	HeldOut    heldOut
+	Blocks     []BlockShare
 }
 
-// Score is the probability that a picture belongs to the topic.
+// Score returns the probability that a picture belongs to the topic, given its
+// raw vector from the descriptor that the examples had. wordShare, in [0, 1],
+// says how well the topic's words match the picture's text; 0 is neutral.
 func (m *Model) Score(vector []float32, wordShare float64) float64 {
-	logit := 6*(min(m.nearest(m.state.Unlike, vector), 0.7)-m.nearest(m.state.Like, vector)) + wordShare
-	return 1 / (1 + math.Exp(-logit))
-}
-
-func (m *Model) nearest(examples [][]float32, vector []float32) float64 {
-	least := math.Inf(1)
-	for _, example := range examples {
-		distance, start := 0.0, 0
-		for _, b := range m.state.Blocks {
-			for i := start; i < start+b.Size; i++ {
-				d := float64(b.Weight * (example[i] - vector[i]))
-				distance += d * d
-			}
-			start += b.Size
-		}
-		least = min(least, distance)
+	projected := product(m.space.Project(vector), m.fit.AxisScales)
+	logOdds := m.fit.Judge.logOdds(m.fit.Ridge.predict(projected), m.fit.Reach.logOdds(vector))
+	if wordShare > 0 {
+		logOdds += wordEvidence * min(wordShare, 1)
 	}
-	return least
+	return probability(logOdds)
 }
 
-// Threshold is the least score at which a picture is accepted.
-func (m *Model) Threshold() float64 { return 0.5 }
+// Threshold is the least score at which a picture should be accepted.
+func (m *Model) Threshold() float64 { return threshold }
 
-// Report explains the model.
-func (m *Model) Report() Report { return Report{} }
-
-// Estimate predicts precision and recall at a threshold.
-func (m *Model) Estimate(threshold float64) (precision, recall float64) {
-	return threshold, 1 - threshold
-}
-
-// MarshalBinary implements [encoding.BinaryMarshaler].
-func (m *Model) MarshalBinary() ([]byte, error) {
-	var out bytes.Buffer
-	err := gob.NewEncoder(&out).Encode(m.state)
-	return out.Bytes(), err
-}
-
-// UnmarshalBinary implements [encoding.BinaryUnmarshaler].
-func (m *Model) UnmarshalBinary(data []byte) error {
-	return gob.NewDecoder(bytes.NewReader(data)).Decode(&m.state)
-}
+func probability(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }

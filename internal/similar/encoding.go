@@ -1,7 +1,6 @@
 package similar
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -65,5 +64,5 @@ func (h header) encodedSize() uint64 {
 
 func checksumMatches(data []byte) bool {
 	body, sum := data[:len(data)-crc32.Size], data[len(data)-crc32.Size:]
-	return bytes.Equal(sum, binary.LittleEndian.AppendUint32(nil, crc32.ChecksumIEEE(body)))
+	return binary.LittleEndian.Uint32(sum) == crc32.ChecksumIEEE(body)
 }

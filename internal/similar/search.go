@@ -1,39 +1,117 @@
 package similar
 
 import (
-	"cmp"
+	"math"
 	"slices"
 )
 
-// A Query asks for the vectors that resemble Like and not Unlike.
+const (
+	// poolSize is how many of the nearest vectors diffusion reorders. Its cost
+	// grows with the square; 300 lost two points of mean average precision.
+	poolSize = 400
+
+	// copySimilarity is reached by a resized or recompressed copy of a picture.
+	copySimilarity = 0.97
+
+	// unlikePenalty multiplies how much closer a vector is to a counter-example
+	// than to any example.
+	unlikePenalty = 2
+
+	// scanRows is how many rows stay in the cache while every example visits them.
+	scanRows = 1024
+)
+
+// A Query asks for the vectors that resemble any of Like and none of Unlike.
 type Query struct {
-	Like, Unlike [][]float32         // projected
-	Limit        int                 // the most hits wanted; 0 or less means all
-	Allow        func(id int64) bool // nil allows all
+	Like, Unlike [][]float32 // projected
+	Limit        int         // the most hits wanted; 0 or less means all
+
+	// Allow filters the hits; nil allows all. It is called on the searching
+	// goroutine, at most once for an id, and only for ids that could be hits.
+	Allow func(id int64) bool
 }
 
-// A Hit is one result. Score is in [0, 1], and higher is better.
+// A Hit is one result.
 type Hit struct {
-	ID    int64
+	ID int64
+
+	// Score never rises down a ranking. It is 1 for a copy of an example, and
+	// about 0.5 among unrelated pictures.
 	Score float64
 }
 
-// Search returns the best hits first.
+// Search returns the best hits first, and none if there are no examples. Near
+// copies of an example come first of all. It panics if a vector of the query
+// has the wrong length.
 func (x *Index) Search(q Query) []Hit {
-	if len(q.Like) == 0 {
+	for _, vector := range slices.Concat(q.Like, q.Unlike) {
+		x.mustFit(vector)
+	}
+	if len(q.Like) == 0 || x.Len() == 0 {
 		return nil
 	}
-	dots := make([]float32, x.Len())
-	x.vectors.dots(dots, q.Like[0], 0)
-	var hits []Hit
-	for row, id := range x.ids {
-		if q.Allow == nil || q.Allow(id) {
-			hits = append(hits, Hit{id, min(max(float64(1+dots[row])/2, 0), 1)})
-		}
-	}
-	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	limit := x.Len()
 	if q.Limit > 0 {
-		hits = hits[:min(q.Limit, len(hits))]
+		limit = min(limit, q.Limit)
+	}
+	ranking := x.nearest(q, max(limit, poolSize))
+	x.reorder(ranking[:min(poolSize, len(ranking))], q)
+
+	hits := make([]Hit, min(limit, len(ranking)))
+	for i := range hits {
+		hits[i] = Hit{ID: x.ids[ranking[i].row], Score: score(ranking[i].similarity)}
 	}
 	return hits
+}
+
+// score maps similarities from 0 to 1 onto 0.5 to 1, and all lower ones, which
+// a penalty can take below -1, onto 0 to 0.5.
+func score(similarity float32) float64 {
+	s := float64(similarity)
+	if s < 0 {
+		return math.Exp(s) / 2
+	}
+	return min((1+s)/2, 1)
+}
+
+// nearest scans every row for the count that are most similar to the query.
+func (x *Index) nearest(q Query, count int) []match {
+	best := newShortlist(count)
+	likes, unlikes := newProbes(q.Like), newProbes(q.Unlike)
+	var like, unlike, scratch [scanRows]float32
+	for first := 0; first < x.Len(); first += scanRows {
+		n := min(scanRows, x.Len()-first)
+		x.vectors.bestDots(like[:n], scratch[:n], likes, first)
+		if len(unlikes) > 0 {
+			x.vectors.bestDots(unlike[:n], scratch[:n], unlikes, first)
+			for i := range n {
+				like[i] -= unlikePenalty * max(unlike[i]-like[i], 0)
+			}
+		}
+		for i, similarity := range like[:n] {
+			if best.wants(similarity) && (q.Allow == nil || q.Allow(x.ids[first+i])) {
+				best.add(match{row: first + i, similarity: similarity})
+			}
+		}
+	}
+	return best.sorted()
+}
+
+// reorder sorts the pool by diffusion from the examples, except for the copies
+// at its head. Rows move and similarities stay, so scores keep their scale and
+// still fall from the pool into the rest of the ranking.
+func (x *Index) reorder(pool []match, q Query) {
+	vectors := x.vectors.subset(pool)
+	heat := newGraph(vectors).diffuse(sources(vectors, q))
+
+	hottest := newShortlist(len(pool))
+	for i, m := range pool {
+		if m.similarity < copySimilarity {
+			hottest.add(match{row: i, similarity: heat[i]})
+		}
+	}
+	order, before := hottest.sorted(), slices.Clone(pool)
+	for i, m := range order {
+		pool[len(pool)-len(order)+i].row = before[m.row].row
+	}
 }

@@ -21,44 +21,53 @@ type layout struct {
 }
 
 // Excel's way to declare the separator, on the first line.
-var declaration = regexp.MustCompile(`(?i)^"?sep=([[:punct:]\t])"?[,;\t ]*(\r|\n|$)`)
+var declaration = regexp.MustCompile(`(?i)^"?sep=([,;|:\t])"?[,;\t ]*(\r\n?|\n|$)`)
 
 // inferLayout returns the reading of the file's start that has most support. A
 // tie goes to the plain list, which keeps separators inside its values.
 func inferLayout(start []byte, key Key) layout {
-	if match := declaration.FindSubmatch(start); match != nil && match[1][0] != '"' {
-		separator := match[1][0]
-		declared := fit(sample(start, separator)[1:], separator, key)
-		declared.header.Line = max(declared.header.Line, 1)
-		return declared
+	if match := declaration.FindSubmatch(start); match != nil {
+		return declaredLayout(start[len(match[0]):], match[1][0], key)
 	}
 	best := layout{support: -1}
 	for _, separator := range []byte{noSeparator, '\t', ';', ','} {
-		if candidate := fit(sample(start, separator), separator, key); candidate.support > best.support {
+		if candidate := fit(sample(start, separator), separator == noSeparator, key); candidate.support > best.support {
 			best = candidate
+			best.separator = separator
 		}
 	}
 	return best
 }
 
+// declaredLayout takes the text below a "sep=" line.
+func declaredLayout(text []byte, separator byte, key Key) layout {
+	rows := sample(text, separator)
+	isList := !slices.ContainsFunc(rows, func(row Row) bool { return len(row.Cells) > 1 })
+	l := fit(rows, isList, key)
+	l.separator = separator
+	l.header.Line++
+	return l
+}
+
 func sample(start []byte, separator byte) []Row {
 	var rows []Row
-	for row := range scan(bufio.NewReaderSize(bytes.NewReader(start), maxRow), separator) {
-		if rows = append(rows, row); len(rows) == sampleRows {
+	for row, err := range scan(bufio.NewReaderSize(bytes.NewReader(start), maxRow), separator) {
+		if err != nil || len(rows) == sampleRows {
 			break
 		}
+		rows = append(rows, row)
 	}
 	return rows
 }
 
-// fit finds the key column and the header among rows split at the separator.
-func fit(rows []Row, separator byte, key Key) layout {
-	l := layout{separator: separator}
+// fit finds the key column and the header among the rows of a list or a table.
+func fit(rows []Row, isList bool, key Key) layout {
+	var l layout
 	counts, first := countKeys(rows, key)
 	if first == len(rows) {
 		return l
 	}
-	isList, above, width := separator == noSeparator, rows[:first], len(rows[first].Cells)
+	above, width := rows[:first], len(rows[first].Cells)
 	if header, column, ok := namedHeader(above, width, counts, key); ok && (isList || len(header.Cells) > 1) {
 		l.header, l.keyColumn, l.support = header, column, counts[column]
 		if !isList {

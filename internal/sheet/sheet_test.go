@@ -58,6 +58,7 @@ var layouts = []struct {
 	{"tabs", "\turl\tcaption\n\t/a\tx;y", []entry{{2, "/a", "x;y"}}},
 	{"declared separator", "sep=|\r\nurl|caption\r\n/a|x,y", []entry{{3, "/a", "x,y"}}},
 	{"declared without header", "sep=;\n/a;x", []entry{{2, "/a", ""}}},
+	{"declared for one column", "sep=,\nurl\n/a", []entry{{3, "/a", ""}}},
 	{"no header", "a bird,/a\na fish,/b", []entry{{1, "/a", ""}, {2, "/b", ""}}},
 	{"foreign header", "Vögel;\n;\nAdresse;Titel\n/a;x", []entry{{4, "/a", ""}}},
 	{"title naming the key", "Bird URL,\nurl,caption\n,\n/a,x", []entry{{4, "/a", "x"}}},

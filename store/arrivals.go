@@ -1,12 +1,17 @@
 package store
 
-import "bowerbird/internal/weburl"
+import (
+	"context"
+
+	"bowerbird/internal/weburl"
+)
 
 // An Arrival says how a fetched picture relates to the collection.
 type Arrival struct {
 	ImageID  int64
 	Outcome  Outcome // Stored, Duplicate, Junk or Skipped
 	Reason   string
+	First    bool // it had not been fetched before
 	NewGroup bool // no copy of it, exact or not, was listed before
 	NewFile  bool // its original was not kept before, and is now
 }
@@ -24,6 +29,7 @@ func (tx *CrawlTx) SaveImage(e Entry, c Content, placeholderPaths int) Arrival {
 		tx.resolve(e.ID, row.id)
 		return a
 	case row.urlID == 0:
+		a.First = true
 		a.NewGroup = !value[bool](db, `SELECT 1 FROM images WHERE group_id = ? AND id != ? AND state = 'listed'`, row.group, row.id)
 		db.exec(`UPDATE images SET url_id = ?, page_id = (SELECT id FROM pages WHERE id = ?) WHERE id = ?`, e.ID, e.ViaID, row.id)
 	case row.urlID != e.ID:
@@ -77,8 +83,37 @@ func (tx *CrawlTx) withdrawPlaceholder(imageID int64, limit int) bool {
 	return unclaimed
 }
 
-// SaveScore stores a picture's score, and reports whether the topic accepts it.
-func (tx *CrawlTx) SaveScore(modelVersion int64, s Score) (accepted bool) {
+// SaveScore stores a picture's score by a version of the topic's model.
+func (tx *CrawlTx) SaveScore(modelVersion int64, s Score) {
 	saveScore(tx.db, tx.topicID, modelVersion, s)
-	return value[bool](tx.db, `SELECT accepted FROM verdicts WHERE topic_id = ? AND image_id = ?`, tx.topicID, s.ImageID)
+}
+
+// AcceptedAlone reports whether the topic accepts a picture and none of its near-duplicates.
+func (tx *CrawlTx) AcceptedAlone(imageID int64) bool {
+	return value[bool](tx.db, `SELECT accepted AND NOT EXISTS (
+			SELECT 1 FROM images copy CROSS JOIN verdicts other ON other.topic_id = ?1 AND other.image_id = copy.id
+			WHERE copy.group_id = v.group_id AND copy.id != ?2 AND other.accepted)
+		FROM verdicts v WHERE topic_id = ?1 AND image_id = ?2`, tx.topicID, imageID)
+}
+
+// MissingOriginals returns the entries of pictures whose files should be kept
+// but are not: those that a topic accepts, or all that it has met. A URL that is
+// queued, or has since failed or changed, is left out.
+func (s *Store) MissingOriginals(ctx context.Context, topicID int64, everything bool) ([]Entry, error) {
+	return read(ctx, s, func(db *session) []Entry {
+		return all(db, (*Entry).fields, `SELECT `+entryColumns+` FROM verdicts v
+			JOIN images i ON i.id = v.image_id AND NOT i.kept
+			JOIN urls u ON u.id = i.url_id AND u.image_id = i.id AND NOT u.dead
+			LEFT JOIN queue q ON q.topic_id = v.topic_id AND q.url_id = u.id
+			WHERE v.topic_id = ?1 AND (v.accepted OR ?2 AND q.kind IS NOT NULL)
+				AND coalesce(q.outcome, 'stored') IN ('stored', 'duplicate')`, topicID, everything)
+	})
+}
+
+// Described reports whether the picture with that digest has the descriptor's vector.
+func (s *Store) Described(ctx context.Context, descriptorID int64, digest Digest) (bool, error) {
+	return read(ctx, s, func(db *session) bool {
+		return value[bool](db, `SELECT 1 FROM images i JOIN vectors v ON v.descriptor_id = ? AND v.image_id = i.id
+			WHERE i.sha256 = ?`, descriptorID, string(digest))
+	})
 }

@@ -12,7 +12,7 @@ type Fate struct {
 	URL      string    `json:"url"`
 	Topic    string    `json:"topic"`
 	Kind     Kind      `json:"kind"`
-	Outcome  Outcome   `json:"outcome"` // "" while it waits
+	Outcome  Outcome   `json:"outcome"` // or "waiting"
 	Reason   string    `json:"reason,omitempty"`
 	Detail   string    `json:"detail,omitempty"`
 	Via      string    `json:"via,omitempty"` // the page that first led to it
@@ -35,7 +35,7 @@ func (s *Store) Fates(ctx context.Context, url string) ([]Fate, error) {
 				&f.URL, &f.Topic, &f.Kind, &f.Outcome, &f.Reason, &f.Detail, (*orEmpty)(&f.Via), &f.Depth, &f.Priority, &f.Attempts,
 				(*millis)(&f.Due), (*millis)(&f.Visited), (*orEmpty)(&f.Redirect), &f.ImageID, &f.Score, &f.Accepted,
 			}
-		}, `SELECT u.url, t.name, q.kind, q.outcome, q.reason, q.detail, (SELECT url FROM urls WHERE id = q.via_id),
+		}, `SELECT u.url, t.name, q.kind, coalesce(nullif(q.outcome, ''), 'waiting'), q.reason, q.detail, (SELECT url FROM urls WHERE id = q.via_id),
 				q.depth, q.priority, q.attempts, iif(q.outcome = '' AND q.strikes = 0, nullif(q.due, 0), NULL), q.visited_at,
 				(SELECT url FROM urls WHERE id = u.redirect_id), coalesce(u.image_id, 0),
 				(SELECT score FROM verdicts WHERE topic_id = t.id AND image_id = u.image_id),

@@ -56,3 +56,11 @@ func (s *Store) Labels(ctx context.Context, topicID int64) ([]Label, error) {
 			`SELECT image_id, liked, example FROM labels WHERE topic_id = ? ORDER BY image_id`, topicID)
 	})
 }
+
+// LabelOf returns whether a topic likes the picture with that digest, or nil if it has no label.
+func (s *Store) LabelOf(ctx context.Context, topicID int64, digest Digest) (liked *bool, err error) {
+	return read(ctx, s, func(db *session) *bool {
+		return value[*bool](db, `SELECT l.liked FROM images i JOIN labels l ON l.topic_id = ? AND l.image_id = i.id WHERE i.sha256 = ?`,
+			topicID, string(digest))
+	})
+}

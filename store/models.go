@@ -35,6 +35,12 @@ func (s *Store) SaveModel(ctx context.Context, topicID int64, m Model) error {
 	})
 }
 
+// KeepModel treats the topic's model as if it had been fitted on the collection
+// as it is now, so that what it accepts stays put until there is more to learn.
+func (tx *CrawlTx) KeepModel() {
+	tx.db.exec(`UPDATE models SET size = ? WHERE topic_id = ?`, lastImageID(tx.db), tx.topicID)
+}
+
 // Training holds the vectors that a topic is fitted on.
 type Training struct {
 	Like, Unlike []Vector    // in order of picture id

@@ -179,15 +179,3 @@ func (tx *CrawlTx) WaitingHosts() (hostIDs []int64, entries int) {
 	}
 	return hostIDs, entries
 }
-
-// MissingOriginals returns the entries of pictures whose files should be kept
-// but are not: those that the topic accepts, or all that it has fetched. A URL
-// that has since failed or changed is left out.
-func (tx *CrawlTx) MissingOriginals(everything bool) []Entry {
-	return all(tx.db, (*Entry).fields, `SELECT `+entryColumns+` FROM verdicts v
-		JOIN images i ON i.id = v.image_id AND NOT i.kept
-		JOIN urls u ON u.id = i.url_id AND u.image_id = i.id AND NOT u.dead
-		LEFT JOIN queue q ON q.topic_id = v.topic_id AND q.url_id = u.id
-		WHERE v.topic_id = ?1 AND (v.accepted OR ?2 AND q.kind IS NOT NULL)
-			AND coalesce(q.outcome, 'stored') IN ('stored', 'duplicate')`, tx.topicID, everything)
-}

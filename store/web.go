@@ -62,6 +62,15 @@ func (tx *CrawlTx) SaveRedirect(fromID, toID int64) {
 		WHERE to_id = ?1 AND from_id != ?2 ON CONFLICT DO NOTHING`, fromID, toID)
 }
 
+// Relink turns the links that were taken to lead to a picture into links to a
+// page, and reports whether there were any.
+func (tx *CrawlTx) Relink(id int64) bool {
+	tx.db.exec(`INSERT INTO links SELECT ?1, page_id, trim(anchor || ' ' || caption || ' ' || alt),
+			(SELECT url_id FROM occurrences WHERE link_id = ?1 AND url_id != ?1), 0
+		FROM occurrences WHERE url_id = ?1 AND tag = 'link' ON CONFLICT DO NOTHING`, id)
+	return tx.db.exec(`DELETE FROM occurrences WHERE url_id = ? AND tag = 'link'`, id) > 0
+}
+
 // Validators let a later request ask whether a URL has changed.
 type Validators struct{ ETag, LastModified string }
 

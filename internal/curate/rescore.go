@@ -15,14 +15,6 @@ func (c *Curator) CatchUp(ctx context.Context, name string) (*Judge, error) {
 	return judge, c.Rescore(ctx, judge, nil)
 }
 
-// Label records a curator's word on pictures, or clears it if liked is nil, and catches up.
-func (c *Curator) Label(ctx context.Context, t store.Topic, liked *bool, imageIDs []int64) (*Judge, error) {
-	if err := c.store.SetLabels(ctx, t.ID, liked, imageIDs); err != nil {
-		return nil, err
-	}
-	return c.CatchUp(ctx, t.Name)
-}
-
 // Rescore scores the pictures that the judge's model has not, newest first. It
 // calls progress, unless nil, with the number done so far.
 func (c *Curator) Rescore(ctx context.Context, j *Judge, progress func(done int)) error {
@@ -62,4 +54,17 @@ func (c *Curator) score(ctx context.Context, j *Judge, vectors []store.Vector) e
 		scores[i] = store.Score{ImageID: v.ImageID, Value: score}
 	}
 	return c.store.SaveScores(ctx, j.Topic.ID, j.Version, scores)
+}
+
+// ScoreFile scores a picture that need not be stored. If it is, and has a label, that decides.
+func (c *Curator) ScoreFile(ctx context.Context, j *Judge, content store.Content) (score float64, accepted bool, err error) {
+	liked, err := c.store.LabelOf(ctx, j.Topic.ID, content.Digest)
+	switch {
+	case err != nil || liked != nil && !*liked:
+		return 0, false, err
+	case liked != nil:
+		return 1, true, nil
+	}
+	score = j.Model.Score(content.Vector, 0)
+	return score, j.Accepts(score, content.Width, content.Height), nil
 }

@@ -1,0 +1,147 @@
+package crawler
+
+import (
+	"time"
+
+	"bowerbird/crawler/internal/steer"
+	"bowerbird/internal/weburl"
+	"bowerbird/store"
+)
+
+const (
+	// lease hides a claimed entry for longer than any visit takes.
+	lease = 24 * time.Hour
+	// An entry that was in flight when the process died this often is tried alone,
+	// and given up if it then dies twice more.
+	suspectStrikes = 2
+	fatalStrikes   = 4
+	// maxRefusals keeps a turn short when a long queue is refused entry by entry.
+	maxRefusals = 1000
+)
+
+// claim takes from the frontier all that may be requested now.
+func (c *crawl) claim(tx *store.CrawlTx) (claimed []*task) {
+	source := func(hostID int64) (store.Entry, bool, time.Time) { return tx.Head(hostID, c.floor, c.now) }
+	c.unfinished = false
+	for refusals := 0; len(c.inFlight) < c.Settings.Concurrency && !c.alone && !tx.Failed(); {
+		c.updateFloor()
+		e, ok := c.frontier.Next(c.now, source)
+		if !ok {
+			break
+		}
+		if c.refuse(tx, e) {
+			if refusals++; refusals == maxRefusals {
+				c.unfinished = true
+				break
+			}
+			continue
+		}
+		if c.mustWait(e) {
+			break
+		}
+		claimed = append(claimed, c.start(tx, e))
+	}
+	return claimed
+}
+
+func (c *crawl) pagesSpent() bool { return c.MaxPages > 0 && c.progress.Pages >= c.MaxPages }
+
+func (c *crawl) imagesSpent() bool { return c.MaxImages > 0 && c.progress.Accepted >= c.MaxImages }
+
+// updateFloor narrows the run to what its budgets still allow.
+func (c *crawl) updateFloor() {
+	var floor float64
+	switch {
+	case c.imagesSpent():
+		floor = originalPriority
+	case c.pagesSpent():
+		floor = imagePriority
+	case c.RetryFailed:
+		floor = retryPriority
+	}
+	if floor != c.floor {
+		c.floor = floor
+		c.frontier.TouchAll()
+	}
+	// A refit this close to the goal could leap past it.
+	c.keeper.frozen.Store(c.MaxImages > 0 && 2*c.progress.Accepted >= c.MaxImages)
+}
+
+// refuse closes an entry that must not be requested, and reports whether it did.
+// The rules are applied again here because they change while an entry waits.
+func (c *crawl) refuse(tx *store.CrawlTx, e store.Entry) bool {
+	var detail string
+	if e.Outcome, e.Reason = c.admit(tx, e); e.Outcome == store.Waiting {
+		e.Outcome, e.Reason, detail = c.robots.verdict(e.URL, c.now)
+	}
+	switch {
+	case e.Outcome != store.Waiting:
+	case e.Strikes >= fatalStrikes:
+		e.Outcome, e.Reason = store.Failed, crashes
+	case e.Priority == steer.Drop && c.Settings.Strategy == "paper":
+		e.Outcome, e.Reason = store.Skipped, tooFar
+	default:
+		return false
+	}
+	c.finish(tx, e, detail)
+	c.frontier.Touch(e.HostID)
+	return true
+}
+
+// admit applies the crawl's own rules to an entry.
+func (c *crawl) admit(tx *store.CrawlTx, e store.Entry) (store.Outcome, string) {
+	if reason := c.scope.refusal(e); reason != "" {
+		return store.Skipped, reason
+	}
+	if e.Kind == store.Page && e.Depth > 0 && c.traps.caught(tx, e.URL) {
+		return store.Skipped, trap
+	}
+	return store.Waiting, ""
+}
+
+// mustWait reports whether the frontier's best entry should not go out yet.
+func (c *crawl) mustWait(e store.Entry) bool {
+	if e.Strikes >= suspectStrikes {
+		return len(c.inFlight) > 0
+	}
+	if c.MaxPages == 0 || e.Kind != store.Page || e.Priority >= seedPriority {
+		return false
+	}
+	// With a page budget, an idle host is no reason to spend a page on it. Wait for
+	// better links, or for what the pages under way will teach, if that comes soon.
+	const soon = 5 * time.Second
+	if wake, ok := c.frontier.Wake(); len(c.inFlight) == 0 && (!ok || wake.Sub(c.now) > c.Settings.Delay+soon) {
+		return false
+	}
+	left := c.MaxPages - c.progress.Pages
+	return c.pagesInFlight+c.pending.count() >= int(steer.Tunable("CAPMIN", 4))+left/int(steer.Tunable("CAPDIV", 10)) || c.ranker.outranked(e.Priority, 1+left/int(steer.Tunable("WDIV", 50)))
+}
+
+// start claims an entry or, if its site's robots.txt is not known, asks for that first.
+func (c *crawl) start(tx *store.CrawlTx, e store.Entry) *task {
+	t := &task{entry: e, robots: c.robots.wanted(weburl.Origin(e.URL), c.now)}
+	if t.robots != nil {
+		t.job = c.robotsJob(t.robots.url)
+	} else {
+		tx.Claim(e.ID, c.now.Add(lease))
+		t.job = c.contentJob(tx, e)
+		c.alone = e.Strikes >= suspectStrikes
+		if e.Kind == store.Page {
+			c.progress.Pages++
+			c.pagesInFlight++
+			c.ranker.forget(e.ID)
+		}
+	}
+	c.frontier.Start(e.HostID)
+	c.inFlight[t], c.asked[e.HostID] = true, true
+	return t
+}
+
+// finish closes an entry that was waiting.
+func (c *crawl) finish(tx *store.CrawlTx, e store.Entry, detail string) {
+	tx.Close(e, detail, c.now)
+	c.progress.Waiting--
+	c.progress.lose(e, 1)
+	c.pending.resolve(e.ID)
+	c.ranker.forget(e.ID)
+}

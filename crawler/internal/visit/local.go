@@ -1,0 +1,131 @@
+package visit
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"bowerbird/crawler/internal/extract"
+	"bowerbird/crawler/internal/fetch"
+	"bowerbird/features"
+	"bowerbird/internal/sitemap"
+	"bowerbird/internal/weburl"
+)
+
+// A Getter answers requests, as fetch.Client does.
+type Getter interface {
+	Get(ctx context.Context, r fetch.Request) (fetch.Response, error)
+}
+
+// Local is the Visitor that works in this process.
+type Local struct {
+	Getter     Getter
+	Descriptor features.Descriptor
+
+	// Described, unless nil, tells which pictures have a vector already. They
+	// come back without one, which spares the costly step.
+	Described func(ctx context.Context, digest string) bool
+}
+
+// Visit implements Visitor.
+func (l Local) Visit(ctx context.Context, job Job) (result Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // one bad page must not end a crawl
+			result, err = Result{Failure: &fetch.Failure{Reason: Unreadable, Detail: fmt.Sprint(cause)}}, nil
+		}
+	}()
+	response, err := l.Getter.Get(ctx, fetch.Request{
+		URL: job.URL, Header: job.Header, AllowPrivate: job.AllowPrivate, Timeout: job.Timeout,
+		Limit: func(status int, header http.Header, prefix []byte) int {
+			return limits[recognize(job, status, header, prefix)]
+		},
+	})
+	if failure, ok := errors.AsType[*fetch.Failure](err); ok {
+		return Result{Failure: failure}, nil
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	defer response.Release()
+	result = Result{
+		Status: response.Status, Header: response.Header, Bytes: len(response.Body),
+		Robots: extract.HeaderDirectives(response.Header.Values("X-Robots-Tag"), Agent),
+	}
+	err = l.read(ctx, job, response, &result)
+	return result, err
+}
+
+func (l Local) read(ctx context.Context, job Job, response fetch.Response, result *Result) error {
+	body := response.Body
+	switch kind := recognize(job, response.Status, response.Header, body[:min(len(body), fetch.SniffLength)]); {
+	case kind == redirect:
+		result.readLocation(job.URL)
+	case kind == robotsFile:
+		result.Body = body
+	case kind == unwanted || kind == errorPage:
+	case response.Truncated:
+		result.fail(TooLarge, fmt.Errorf("over the limit of %d MB", limits[kind]>>20))
+	case kind == webPage:
+		result.readPage(job, body)
+	case kind == siteMap:
+		result.readSitemap(job.URL, body)
+	case kind == picture:
+		return l.readPicture(ctx, job, body, result)
+	}
+	return nil
+}
+
+func (r *Result) fail(reason string, err error) {
+	r.Failure = &fetch.Failure{Reason: reason, Detail: err.Error()}
+}
+
+func (r *Result) readLocation(from string) {
+	location := r.Header.Get("Location")
+	base, err := weburl.NewBase(from)
+	if err == nil {
+		r.Location, err = base.Resolve(location)
+	}
+	if err != nil {
+		r.fail(BadRedirect, fmt.Errorf("redirects to %.80q, which is %w", location, err))
+	}
+}
+
+func (r *Result) readPage(job Job, body []byte) {
+	page, err := extract.Parse(body, job.URL, r.Header.Get("Content-Type"), extract.Options{Wrappers: job.Wrappers, Agent: Agent})
+	if err != nil {
+		r.fail(Unreadable, err)
+		return
+	}
+	r.Page = &page
+	r.Robots.NoIndex = r.Robots.NoIndex || page.Robots.NoIndex
+	r.Robots.NoImages = r.Robots.NoImages || page.Robots.NoImages
+	r.Robots.NoFollow = r.Robots.NoFollow || page.Robots.NoFollow
+}
+
+func (r *Result) readSitemap(url string, body []byte) {
+	entries, err := sitemap.Parse(body, url)
+	if err != nil {
+		r.fail(Unreadable, err)
+		return
+	}
+	r.Sitemap = &entries
+}
+
+func (l Local) readPicture(ctx context.Context, job Job, body []byte, result *Result) error {
+	sum := sha256.Sum256(body)
+	result.Digest, result.Format = hex.EncodeToString(sum[:]), features.Sniff(body[:min(len(body), fetch.SniffLength)])
+	options := features.Options{Descriptor: l.Descriptor, Junk: job.Junk}
+	if l.Described != nil && l.Described(ctx, result.Digest) {
+		options.Descriptor = nil
+	}
+	analysed, err := features.Analyze(ctx, body, options)
+	if rejection, ok := errors.AsType[*features.Rejection](err); ok {
+		result.Rejection = rejection
+		return nil
+	}
+	result.Picture, result.Body = &analysed, body
+	return err
+}

@@ -1,0 +1,124 @@
+package crawler
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"regexp"
+	"slices"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"bowerbird/crawler/internal/extract"
+	"bowerbird/crawler/internal/steer"
+	"bowerbird/features"
+	"bowerbird/store"
+)
+
+// Options describe one run. A zero budget is no budget.
+type Options struct {
+	Topic    string
+	Seeds    []string // canonical URLs, which are added to the topic's
+	Settings Settings // start from Remembered; the topic remembers them in turn
+
+	MaxPages  int // page requests, redirect hops and retries included
+	MaxImages int // distinct accepted pictures
+	MaxTime   time.Duration
+	MaxDepth  *int  // links from a seed
+	MaxDisk   int64 // bytes in the collection
+
+	AllowPrivate bool                   // hosts typed as seeds are allowed anyway
+	Headers      map[string]http.Header // by host, with or without its port; never stored
+	RetryFailed  bool                   // try the failed URLs again, and only them
+	Version      string                 // of the program, for the User-Agent
+
+	// Descriptors looks up a topic's descriptor. Nil knows classic and paper.
+	Descriptors func(name string) (features.Descriptor, error)
+	Progress    func(Progress) // is called a few times a second; may be nil
+	Log         *slog.Logger   // gets what a user should hear of at once; may be nil
+}
+
+// Settings are what a topic remembers about how it is crawled.
+type Settings struct {
+	Strategy string   `json:"strategy"` // focused, paper or bfs
+	Scope    string   `json:"scope"`    // web, host or prefix
+	Include  []string `json:"include"`  // regular expressions: a page's URL must match one, if any
+	Exclude  []string `json:"exclude"`  // and none of these
+	KeepAll  bool     `json:"keep_all"` // store the originals of rejected pictures too
+
+	Delay       time.Duration `json:"delay"` // from a host's reply to its next request
+	Timeout     time.Duration `json:"timeout"`
+	Concurrency int           `json:"concurrency"` // requests in flight, over all hosts
+	Contact     string        `json:"contact"`     // goes into the User-Agent
+	Wrappers    []byte        `json:"wrappers"`    // the content of a wrappers file
+
+	// Zero switches a junk rule off.
+	Junk             features.JunkFilter `json:"junk"`
+	BulletUses       int                 `json:"bullet_uses"`       // on one page
+	PlaceholderPaths int                 `json:"placeholder_paths"` // that serve one picture
+}
+
+// Remembered returns the settings of a topic's last crawl, or the defaults. The
+// zero Topic has the defaults.
+func Remembered(t store.Topic) (Settings, error) {
+	s := Settings{
+		Strategy: "focused", Scope: "web",
+		Delay: time.Second, Timeout: 20 * time.Second, Concurrency: 256,
+		Junk: features.DefaultJunkFilter(), BulletUses: 10, PlaceholderPaths: 10,
+	}
+	if t.Settings == "" {
+		return s, nil
+	}
+	if err := json.Unmarshal([]byte(t.Settings), &s); err != nil {
+		return s, fmt.Errorf("read the settings of topic %q: %w", t.Name, err)
+	}
+	return s, nil
+}
+
+// Validate says what is wrong with the settings, if anything.
+func (s Settings) Validate() error {
+	_, strategyErr := steer.New(s.Strategy, "")
+	_, includeErr := compileAll(s.Include)
+	_, excludeErr := compileAll(s.Exclude)
+	_, wrappersErr := s.wrappers()
+	problems := []error{strategyErr, includeErr, excludeErr, wrappersErr}
+	check := func(ok bool, format string, args ...any) {
+		if !ok {
+			problems = append(problems, fmt.Errorf(format, args...))
+		}
+	}
+	check(slices.Contains([]string{"web", "host", "prefix"}, s.Scope), "unknown scope %q: use web, host or prefix", s.Scope)
+	check(s.Delay >= 0, "the delay cannot be negative: use 0 for none")
+	check(s.Timeout > 0, "the timeout must be positive, such as 20s")
+	check(s.Concurrency > 0 && s.Concurrency <= 4096, "the concurrency must be from 1 to 4096")
+	check(httpguts.ValidHeaderFieldValue(s.Contact), "the contact must be one line of text")
+	check(min(s.Junk.MinBytes, s.Junk.MinSide, s.Junk.FlatColors, s.BulletUses, s.PlaceholderPaths) >= 0 && s.Junk.MaxAspect >= 0,
+		"a junk limit cannot be negative: use 0 to switch its rule off")
+	return errors.Join(problems...)
+}
+
+func (s Settings) wrappers() ([]extract.Wrapper, error) {
+	if len(s.Wrappers) == 0 {
+		return nil, nil
+	}
+	wrappers, err := extract.ParseWrappers(s.Wrappers)
+	if err != nil {
+		return nil, fmt.Errorf("in the wrappers file: %w", err)
+	}
+	return wrappers, nil
+}
+
+func compileAll(patterns []string) ([]*regexp.Regexp, error) {
+	var compiled []*regexp.Regexp
+	for _, pattern := range patterns {
+		re, err := regexp.Compile(pattern)
+		if err != nil {
+			return nil, fmt.Errorf("%q is not a regular expression (for \"anything\" write .* and not *): %w", pattern, err)
+		}
+		compiled = append(compiled, re)
+	}
+	return compiled, nil
+}

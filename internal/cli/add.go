@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"bowerbird/internal/curate"
+)
+
+func (a *app) addCommand() *cobra.Command {
+	var descriptor string
+	cmd := &cobra.Command{
+		Use:   "add PATH...",
+		Short: "Put local pictures in the collection",
+		Long: `Add copies image files, or folders of them, into the collection. The junk filter
+does not apply. A file that cannot be read is named and skipped.`,
+		Example: "  bowerbird add ~/Pictures/birds",
+		Args:    takes(1, -1),
+		RunE: runs(func(ctx context.Context, args []string) error {
+			files, err := curate.FindFiles(args, a.skip)
+			if err != nil {
+				return err
+			}
+			return a.create(ctx, func(c collection) error {
+				return a.add(ctx, c, cmp.Or(descriptor, curate.DefaultDescriptor), files)
+			})
+		}),
+	}
+	descriptorFlag(cmd, &descriptor)
+	return cmd
+}
+
+// intake reads a known number of files, showing its progress.
+func (a *app) intake(d curate.Descriptor, doing string, files int) curate.Intake {
+	return curate.Intake{Descriptor: d, Skip: a.skip, Progress: func(done int) {
+		a.stderr.status("%s: %s of %s", doing, count(done), counted(files, "file"))
+	}}
+}
+
+func (a *app) add(ctx context.Context, c collection, descriptor string, files []curate.File) error {
+	d, err := c.curator.Descriptor(ctx, descriptor)
+	if err != nil {
+		return err
+	}
+	ids, fresh, err := c.curator.Add(ctx, a.intake(d, "Adding", len(files)), files)
+	if err != nil {
+		return err
+	}
+	if len(ids) == 0 {
+		return errNoPictures
+	}
+	if err := c.engine.Rebuild(ctx); err != nil {
+		return err
+	}
+	a.stderr.say("Added %s; %s already there, %s skipped.", counted(fresh, "picture"), count(len(ids)-fresh), count(len(files)-len(ids)))
+	if !a.json {
+		return nil
+	}
+	records, err := c.Records(ctx, 0, ids)
+	if err != nil {
+		return err
+	}
+	return list(a, records, nil, nil)
+}

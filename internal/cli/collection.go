@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"bowerbird/features"
+	"bowerbird/internal/curate"
+	"bowerbird/internal/search"
+	"bowerbird/store"
+)
+
+// A collection is an open store with the services that work on it.
+type collection struct {
+	*store.Store
+	curator *curate.Curator
+	engine  *search.Engine
+}
+
+// descriptor looks up a descriptor by the name that users give it.
+func (a *app) descriptor(name string) (features.Descriptor, error) {
+	return curate.BuiltIn(name)
+}
+
+// open runs fn on the collection, which must exist.
+func (a *app) open(ctx context.Context, fn func(collection) error) error {
+	s, err := store.Open(ctx, a.dir)
+	if errors.Is(err, store.ErrNoCollection) {
+		return fmt.Errorf("%w: name another folder with --dir, or start one with `bowerbird crawl TOPIC --like PATH URL`", err)
+	}
+	return a.use(s, err, fn)
+}
+
+// create runs fn on the collection, which it starts if there is none.
+func (a *app) create(ctx context.Context, fn func(collection) error) error {
+	s, err := store.Create(ctx, a.dir)
+	return a.use(s, err, fn)
+}
+
+func (a *app) use(s *store.Store, err error, fn func(collection) error) error {
+	if err != nil {
+		return err
+	}
+	curator := curate.New(s, a.descriptor)
+	return errors.Join(fn(collection{s, curator, search.New(s, curator)}), s.Close())
+}
+
+// openTopic runs fn on the collection and one of its topics.
+func (a *app) openTopic(ctx context.Context, name string, fn func(collection, store.Topic) error) error {
+	return a.open(ctx, func(c collection) error {
+		t, err := c.Topic(ctx, name)
+		if err != nil {
+			return fmt.Errorf("%w. `bowerbird topic add NAME --like PATH` creates one", err)
+		}
+		return fn(c, t)
+	})
+}
+
+// skip tells of a file that is passed over.
+func (a *app) skip(name string, err error) { a.stderr.say("skipped %s: %v", name, err) }
+
+// completeTopic completes a flag, or a command's first argument, with the names of topics.
+func (a *app) completeTopic(cmd *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	if len(args) > 0 && cmd.Flags().Lookup("topic") == nil {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	_ = a.open(cmd.Context(), func(c collection) error { // without a collection there is nothing to offer
+		topics, err := c.Topics(cmd.Context())
+		for _, t := range topics {
+			names = append(names, t.Name)
+		}
+		return err
+	})
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeWith completes a flag's value. It fails only for a flag that does not exist.
+func completeWith(cmd *cobra.Command, flag string, complete cobra.CompletionFunc) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, complete))
+}
+
+func choices(values ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+}

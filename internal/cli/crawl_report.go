@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"bowerbird/crawler"
+	"bowerbird/internal/glossary"
+	"bowerbird/store"
+)
+
+var losses = []store.Outcome{store.Junk, store.Failed, store.Forbidden, store.Skipped}
+
+func elapsed(p crawler.Progress) time.Duration {
+	d := time.Duration(p.Seconds * float64(time.Second))
+	if d < 10*time.Second {
+		return d.Round(100 * time.Millisecond)
+	}
+	return d.Round(time.Second)
+}
+
+func (a *app) showProgress(p crawler.Progress) {
+	a.stderr.status("%s | %s kept, %s accepted | %s queued | %s | %s",
+		counted(p.Pages, "page"), counted(p.Accepted, "picture"), percent(p.Accepted, p.Accepted+p.OffTopic),
+		count(p.Waiting), counted(p.Hosts, "host"), elapsed(p).Round(time.Second))
+}
+
+// summarize says why a run stopped and where its candidates went.
+func (a *app) summarize(topic string, p crawler.Progress) error {
+	a.stderr.endStatus()
+	if a.json {
+		if err := a.emit(p); err != nil {
+			return err
+		}
+	} else {
+		a.print("Stopped: %s. %s on %s in %s.", glossary.Explain(string(p.Stop)),
+			counted(p.Pages, "page"), counted(p.Hosts, "host"), elapsed(p))
+		rows := [][]string{
+			{"  accepted", count(p.Accepted)},
+			{"  off topic", count(p.OffTopic)},
+			{"  duplicate", count(p.Duplicates)},
+		}
+		for _, outcome := range losses {
+			rows = append(rows, []string{"  " + string(outcome), count(p.Lost(outcome)), byReason(p.Losses[outcome])})
+		}
+		a.table(rows)
+	}
+	if p.NeedScript > 0 {
+		a.stderr.say("%s seemed to need JavaScript, which is not run.", counted(p.NeedScript, "page"))
+	}
+	if p.Waiting > 0 {
+		a.stderr.say("Still queued: %s. `bowerbird crawl %s` goes on from here.", counted(p.Waiting, "URL"), shellWord(topic))
+	}
+	if p.Stop == crawler.DiskFull {
+		return errors.New("the disk is nearly full: free some space, then run the same command")
+	}
+	return nil
+}
+
+// byReason lists counts, the largest first: "flat 24, banner 3".
+func byReason(counts map[string]int) string {
+	reasons := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	for i, reason := range reasons {
+		reasons[i] = fmt.Sprintf("%s %s", reason, count(counts[reason]))
+	}
+	return strings.Join(reasons, ", ")
+}
+
+// shellWord quotes a name, if it needs that, for a command that is shown to be copied.
+func shellWord(s string) string {
+	if !strings.ContainsAny(s, " '\"$`&|;<>()*?[]{}#~!") {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"bowerbird/crawler"
+	"bowerbird/internal/curate"
+	"bowerbird/internal/demo"
+	"bowerbird/internal/search"
+	"bowerbird/store"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	var options demo.Options
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Crawl a small web that runs on this machine",
+		Long: `Demo starts a web of several sites on loopback, with pictures that it draws
+itself. It crawls for one kind of picture on a fifth of the pages, breadth-first
+and then focused, and compares the two. It needs no network, and leaves nothing
+behind unless --dir names a folder for its collection.`,
+		Example: `  bowerbird demo
+  bowerbird demo --photos ./photos-by-class --kind horses`,
+		Args: takes(0, 0),
+	}
+	cmd.RunE = runs(func(ctx context.Context, _ []string) error { return a.demo(ctx, options, cmd.Flags().Changed("dir")) })
+	cmd.Flags().StringVar(&options.Photos, "photos", "", "build the web from a `FOLDER` that has a folder of photos for each kind")
+	cmd.Flags().StringVar(&options.Kind, "kind", "", "the `NAME` of the kind to look for")
+	return cmd
+}
+
+func (a *app) demo(ctx context.Context, options demo.Options, keep bool) (err error) {
+	web, err := demo.Start(options)
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "bowerbird-demo-")
+	if err != nil {
+		return errors.Join(err, web.Close())
+	}
+	defer func() { err = errors.Join(err, web.Close(), os.RemoveAll(scratch)) }()
+
+	a.stderr.say("The demo web has %s, with %s of the kind %q. Crawling from %s, on a budget of %s.",
+		counted(web.Pages, "page"), counted(web.Wanted, "picture"), web.Kind, counted(len(web.Like), "example"), counted(demoBudget(web), "page"))
+	baseline, focused := *a, *a
+	baseline.dir = filepath.Join(scratch, "bfs")
+	if !keep {
+		focused.dir = filepath.Join(scratch, "focused")
+	}
+	results := make([]demoResult, 2)
+	err = baseline.create(ctx, func(c collection) (err error) {
+		results[1], err = a.demoCrawl(ctx, c, web, "bfs")
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return focused.create(ctx, func(c collection) (err error) {
+		if results[0], err = a.demoCrawl(ctx, c, web, "focused"); err != nil {
+			return err
+		}
+		if err := a.compare(results); err != nil || a.json {
+			return err
+		}
+		a.print("\n$ bowerbird search %s --limit 5", web.Word)
+		return a.search(ctx, c, search.Query{Words: web.Word, Limit: 5})
+	})
+}
+
+func demoBudget(web *demo.Web) int { return web.Pages / 5 }
+
+type demoResult struct {
+	Strategy string `json:"strategy"`
+	Pages    int    `json:"pages"`
+	Found    int    `json:"found"` // full-size pictures of the kind, as the servers count them
+	Wanted   int    `json:"wanted"`
+}
+
+func (a *app) demoCrawl(ctx context.Context, c collection, web *demo.Web, strategy string) (demoResult, error) {
+	files := func(role string, pictures [][]byte) (files []curate.File) {
+		for i, data := range pictures {
+			files = append(files, curate.File{Name: fmt.Sprintf("%s %d", role, i+1), Data: data})
+		}
+		return files
+	}
+	t, err := c.curator.Define(ctx, web.Kind, curate.Definition{
+		Like: files("example", web.Like), Unlike: files("counter-example", web.Unlike), Skip: a.skip,
+	})
+	if err != nil {
+		return demoResult{}, err
+	}
+	settings, err := crawler.Remembered(store.Topic{})
+	if err != nil {
+		return demoResult{}, err
+	}
+	settings.Strategy, settings.Delay = strategy, 0
+	progress, err := a.runCrawl(ctx, c, crawler.Options{
+		Topic: t.Name, Seeds: web.Seeds, Settings: settings, MaxPages: demoBudget(web), AllowPrivate: true, Progress: a.showProgress,
+	})
+	a.stderr.endStatus()
+	return demoResult{strategy, progress.Pages, web.TakeFound(), web.Wanted}, errors.Join(err, ctx.Err())
+}
+
+func (a *app) compare(results []demoResult) error {
+	return list(a, results, []string{"STRATEGY", "PAGES", "FOUND"}, func(r demoResult) []string {
+		return []string{r.Strategy, count(r.Pages), fmt.Sprintf("%d of %d (%s)", r.Found, r.Wanted, percent(r.Found, r.Wanted))}
+	})
+}

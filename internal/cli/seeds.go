@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"bowerbird/seeds"
+	"bowerbird/store"
+)
+
+func (a *app) seedsCommand() *cobra.Command {
+	return group("seeds", "Manage and vet a topic's starting URLs", "  bowerbird seeds add kingfishers https://birds.example/",
+		a.seedsEditCommand("add", "Add starting URLs; a running crawl picks them up", "Added", (*store.Store).AddSeeds),
+		a.seedsEditCommand("remove", "Remove starting URLs; what they led to stays queued", "Removed", (*store.Store).RemoveSeeds),
+		a.seedsListCommand(), a.seedsCheckCommand(), a.seedsSuggestCommand(),
+		a.seedsBlockCommand("block", "Keep the topic's crawl away from hosts", true),
+		a.seedsBlockCommand("unblock", "Let the topic's crawl back to hosts", false))
+}
+
+// readSeeds returns the URLs of arguments and files. A bad argument is an error;
+// a file's bad lines are all reported, and its others are used.
+func (a *app) readSeeds(args, files []string) ([]string, error) {
+	var urls []string
+	var bad []error
+	for _, arg := range args {
+		url, err := seeds.Parse(arg)
+		if err != nil {
+			bad = append(bad, fmt.Errorf("seed %q: %w", arg, err))
+		}
+		urls = append(urls, url)
+	}
+	if len(bad) > 0 {
+		return nil, misuse("%w\nGive addresses such as https://example.org/, or a file of them with --seeds FILE", errors.Join(bad...))
+	}
+	for _, path := range files {
+		listed, err := a.readSeedFile(path)
+		if err != nil {
+			return nil, fmt.Errorf("read the seeds in %s: %w", path, err)
+		}
+		urls = append(urls, listed...)
+	}
+	return urls, nil
+}
+
+func (a *app) readSeedFile(path string) ([]string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	urls, bad, err := seeds.Read(file)
+	for _, line := range bad {
+		a.stderr.say("%s, line %d: skipped %q: %v", path, line.Line, line.Text, line.Err)
+	}
+	if err == nil && len(urls) == 0 {
+		err = errors.New("it holds no URL; put one on each line, or in one column")
+	}
+	return urls, err
+}
+
+func (a *app) seedsEditCommand(verb, short, done string, edit func(*store.Store, context.Context, int64, []string) (int, error)) *cobra.Command {
+	var files []string
+	cmd := &cobra.Command{
+		Use:               verb + " TOPIC [URL...]",
+		Short:             short,
+		Example:           "  bowerbird seeds " + verb + " kingfishers birds.example --seeds sites.csv",
+		Args:              takes(1, -1),
+		ValidArgsFunction: a.completeTopic,
+		RunE: runs(func(ctx context.Context, args []string) error {
+			urls, err := a.readSeeds(args[1:], files)
+			if err != nil {
+				return err
+			}
+			if len(urls) == 0 {
+				return misuse("give URLs, or a file of them with --seeds FILE")
+			}
+			return a.openTopic(ctx, args[0], func(c collection, t store.Topic) error {
+				n, err := edit(c.Store, ctx, t.ID, urls)
+				if err == nil {
+					a.stderr.say("%s %s.", done, counted(n, "seed"))
+				}
+				return err
+			})
+		}),
+	}
+	cmd.Flags().StringArrayVar(&files, "seeds", nil, "read URLs from a `FILE`: one a line, or a CSV column")
+	return cmd
+}
+
+func (a *app) seedsListCommand() *cobra.Command {
+	type seed struct {
+		URL string `json:"url"`
+	}
+	return &cobra.Command{
+		Use:               "list TOPIC",
+		Short:             "List the starting URLs",
+		Example:           "  bowerbird seeds list kingfishers",
+		Args:              takes(1, 1),
+		ValidArgsFunction: a.completeTopic,
+		RunE: runs(func(ctx context.Context, args []string) error {
+			return a.openTopic(ctx, args[0], func(c collection, t store.Topic) error {
+				urls, err := typedSeeds(ctx, c, t)
+				rows := make([]seed, len(urls))
+				for i, url := range urls {
+					rows[i].URL = url
+				}
+				return errors.Join(err, list(a, rows, nil, func(s seed) []string { return []string{s.URL} }))
+			})
+		}),
+	}
+}
+
+func typedSeeds(ctx context.Context, c collection, t store.Topic) (urls []string, err error) {
+	all, err := c.Seeds(ctx, t.ID)
+	for _, seed := range all {
+		if seed.Typed {
+			urls = append(urls, seed.URL)
+		}
+	}
+	return urls, err
+}
+
+func (a *app) seedsBlockCommand(verb, short string, blocked bool) *cobra.Command {
+	return &cobra.Command{
+		Use:               verb + " TOPIC HOST...",
+		Short:             short,
+		Example:           "  bowerbird seeds " + verb + " kingfishers stock-photos.example",
+		Args:              takes(2, -1),
+		ValidArgsFunction: a.completeTopic,
+		RunE: runs(func(ctx context.Context, args []string) error {
+			return a.openTopic(ctx, args[0], func(c collection, t store.Topic) error {
+				for _, typed := range args[1:] {
+					host, err := parseHost(typed)
+					if err != nil {
+						return misuse("%q is no host name", typed)
+					}
+					if err := c.BlockHost(ctx, t.ID, host, blocked); err != nil {
+						return err
+					}
+					a.stderr.say("%s is %sed.", host, verb)
+				}
+				return nil
+			})
+		}),
+	}
+}

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"bowerbird/internal/glossary"
+	"bowerbird/internal/status"
+	"bowerbird/store"
+)
+
+func (a *app) statusCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "status [TOPIC]",
+		Short:             "Show progress, and losses by reason and by host",
+		Example:           "  bowerbird status kingfishers",
+		Args:              takes(0, 1),
+		ValidArgsFunction: a.completeTopic,
+		RunE: runs(func(ctx context.Context, args []string) error {
+			if len(args) == 1 {
+				return a.openTopic(ctx, args[0], func(c collection, t store.Topic) error { return a.topicStatus(ctx, c, t) })
+			}
+			return a.open(ctx, func(c collection) error { return a.collectionStatus(ctx, c) })
+		}),
+	}
+}
+
+func (a *app) collectionStatus(ctx context.Context, c collection) error {
+	totals, err := c.Totals(ctx)
+	if err != nil {
+		return err
+	}
+	topics, err := c.Topics(ctx)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		err = a.emit(struct {
+			Dir string `json:"dir"`
+			store.Totals
+		}{c.Dir(), totals})
+	} else {
+		a.print("%s: %s (%s distinct) from %s; %s on disk, %s.", c.Dir(), counted(totals.Images, "picture"), count(totals.Groups),
+			counted(totals.Pages, "page"), counted(totals.Kept, "original"), humanize.Bytes(uint64(totals.Bytes)))
+	}
+	for i := 0; i < len(topics) && err == nil; i++ {
+		if !a.json {
+			a.print("")
+		}
+		err = a.topicStatus(ctx, c, topics[i])
+	}
+	return err
+}
+
+func (a *app) topicStatus(ctx context.Context, c collection, t store.Topic) error {
+	s, err := status.Of(ctx, c.Store, t)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.emit(s)
+	}
+	a.print("Topic %s: %s.", s.Topic, describeState(s))
+	a.print("%s fetched, %s fetched, %s accepted, %s queued.",
+		counted(s.Pages, "page"), counted(s.Pictures, "picture"), count(s.Accepted), counted(s.Waiting, "URL"))
+	if s.NeedScript > 0 {
+		a.print("%s seemed to need JavaScript.", counted(s.NeedScript, "page"))
+	}
+	a.showLosses(s)
+	return nil
+}
+
+func describeState(s status.Status) string {
+	switch {
+	case s.Crawling:
+		return "being crawled"
+	case s.Updated.IsZero():
+		return "not crawled yet"
+	case s.Stop == "":
+		return "its last crawl was cut off at " + s.Updated.Local().Format(time.DateTime)
+	default:
+		return fmt.Sprintf("its last crawl stopped at %s (%s)", s.Updated.Local().Format(time.DateTime), glossary.Explain(s.Stop))
+	}
+}
+
+func (a *app) showLosses(s status.Status) {
+	const mostHosts = 20
+	rows := [][]string{{"LOSS", "REASON", "URLS", "MEANING"}}
+	for _, l := range s.Losses {
+		rows = append(rows, []string{string(l.Outcome), l.Reason, count(l.Count), l.Meaning})
+	}
+	if len(s.Losses) > 0 {
+		a.print("")
+		a.table(rows)
+	}
+	rows = [][]string{{"HOST", "PAGES", "PICTURES", "ACCEPTED", "QUEUED", "LOSSES"}}
+	for _, h := range s.Hosts[:min(len(s.Hosts), mostHosts)] {
+		rows = append(rows, []string{h.Host, count(h.Pages), count(h.Pictures), count(h.Accepted), count(h.Waiting), byReason(h.Losses)})
+	}
+	if len(s.Hosts) > 0 {
+		a.print("")
+		a.table(rows)
+	}
+	if len(s.Hosts) > mostHosts {
+		a.print("and %s; --json lists all.", counted(len(s.Hosts)-mostHosts, "more host"))
+	}
+}

@@ -1,0 +1,170 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"bowerbird/internal/curate"
+	"bowerbird/store"
+)
+
+func (a *app) topicCommand() *cobra.Command {
+	return group("topic", "Create, inspect and remove topics", "  bowerbird topic add kingfishers --like ./my-kingfishers",
+		a.topicAddCommand(), a.topicListCommand(), a.topicShowCommand(), a.topicScoreCommand(), a.topicRemoveCommand())
+}
+
+func (a *app) topicAddCommand() *cobra.Command {
+	var flags definitionFlags
+	cmd := &cobra.Command{
+		Use:     "add NAME",
+		Aliases: []string{"set"},
+		Short:   "Create a topic, extend it or change its threshold",
+		Example: `  bowerbird topic add kingfishers --like ./my-kingfishers --unlike ./other-birds --words "kingfisher, alcedo"
+  bowerbird topic set kingfishers --threshold 0.7`,
+		Args:              takes(1, 1),
+		ValidArgsFunction: a.completeTopic,
+		RunE: runs(func(ctx context.Context, args []string) error {
+			definition, err := a.definition(&flags)
+			if err != nil {
+				return err
+			}
+			return a.define(ctx, args[0], definition, func(c collection, t store.Topic) error {
+				return a.reportTopic(ctx, c, t.Name)
+			})
+		}),
+	}
+	flags.register(cmd)
+	return cmd
+}
+
+// define creates or extends a topic, and runs fn on it. Only examples start a new collection.
+func (a *app) define(ctx context.Context, name string, d curate.Definition, fn func(collection, store.Topic) error) error {
+	open := a.open
+	if len(d.Like) > 0 {
+		open = a.create
+	}
+	return open(ctx, func(c collection) error {
+		t, err := c.curator.Define(ctx, name, d)
+		if err != nil {
+			return err
+		}
+		return fn(c, t)
+	})
+}
+
+// reportTopic catches a topic up after a change, and says in a line where it stands.
+func (a *app) reportTopic(ctx context.Context, c collection, name string) error {
+	s, err := c.curator.Summarize(ctx, name)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.emit(s)
+	}
+	a.print("Topic %s has %s and %s, and accepts %s.",
+		s.Name, counted(s.Likes, "example"), counted(s.Unlikes, "counter-example"), counted(s.Accepted, "stored picture"))
+	return nil
+}
+
+func (a *app) topicListCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "list",
+		Short:   "List the topics",
+		Example: "  bowerbird topic list",
+		Args:    takes(0, 0),
+		RunE: runs(func(ctx context.Context, _ []string) error {
+			return a.open(ctx, func(c collection) error {
+				summaries, err := c.curator.SummarizeAll(ctx)
+				if err != nil {
+					return err
+				}
+				return a.listTopics(summaries)
+			})
+		}),
+	}
+}
+
+func (a *app) listTopics(summaries []curate.Summary) error {
+	if len(summaries) == 0 {
+		a.stderr.say("There are no topics. `bowerbird topic add NAME --like PATH` creates one.")
+	}
+	return list(a, summaries, []string{"TOPIC", "YES", "NO", "ACCEPTED", "DESCRIPTOR", "WORDS"}, func(s curate.Summary) []string {
+		return []string{s.Name, count(s.Likes), count(s.Unlikes), count(s.Accepted), s.Descriptor, s.Words}
+	})
+}
+
+func (a *app) topicRemoveCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "remove NAME",
+		Short:             "Remove a topic with its labels, seeds and queue; its pictures stay",
+		Example:           "  bowerbird topic remove kingfishers",
+		Args:              takes(1, 1),
+		ValidArgsFunction: a.completeTopic,
+		RunE: runs(func(ctx context.Context, args []string) error {
+			return a.openTopic(ctx, args[0], func(c collection, t store.Topic) error {
+				if err := c.RemoveTopic(ctx, t); err != nil {
+					return err
+				}
+				a.stderr.say("Removed topic %s. Its pictures stay in the collection.", t.Name)
+				return nil
+			})
+		}),
+	}
+}
+
+func (a *app) topicScoreCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "score NAME PATH...",
+		Short:             "Score files, each on its own, without storing them",
+		Example:           "  bowerbird topic score kingfishers ./holiday-photos",
+		Args:              takes(2, -1),
+		ValidArgsFunction: a.completeTopic,
+		RunE: runs(func(ctx context.Context, args []string) error {
+			files, err := curate.FindFiles(args[1:], a.skip)
+			if err != nil {
+				return err
+			}
+			return a.openTopic(ctx, args[0], func(c collection, t store.Topic) error { return a.scoreFiles(ctx, c, t, files) })
+		}),
+	}
+}
+
+type scoredFile struct {
+	Source   string  `json:"source"`
+	Score    float64 `json:"score"`
+	Accepted bool    `json:"accepted"`
+}
+
+var errNoPictures = errors.New("none of the files is a readable picture: give JPEG, PNG, WebP, AVIF or GIF files")
+
+func (a *app) scoreFiles(ctx context.Context, c collection, t store.Topic, files []curate.File) error {
+	judge, err := c.curator.Judge(ctx, t.Name, curate.AtRest)
+	if err != nil {
+		return err
+	}
+	var scored []scoredFile
+	err = a.intake(judge.Descriptor, "Scoring", len(files)).Read(ctx, files, func(image store.LocalImage) error {
+		score, accepted, err := c.curator.ScoreFile(ctx, judge, image.Content)
+		scored = append(scored, scoredFile{image.Source, score, accepted})
+		return err
+	})
+	if a.stderr.endStatus(); err != nil {
+		return err
+	}
+	if len(scored) == 0 {
+		return errNoPictures
+	}
+	return list(a, scored, []string{"SCORE", "ACCEPTED", "FILE"}, func(f scoredFile) []string {
+		return []string{fmt.Sprintf("%.3f", f.Score), yesNo(f.Accepted), f.Source}
+	})
+}
+
+func yesNo(b bool) string {
+	if b {
+		return "yes"
+	}
+	return "no"
+}

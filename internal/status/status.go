@@ -1,0 +1,140 @@
+// Package status sums up a topic's crawls from the collection, for whichever
+// process asks. The command line and the console show the same figures.
+package status
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"bowerbird/internal/glossary"
+	"bowerbird/store"
+)
+
+// Counts cover all runs, for a topic or one of its hosts.
+type Counts struct {
+	Pages    int `json:"pages"`    // fetched
+	Pictures int `json:"pictures"` // fetched, junk aside
+	Accepted int `json:"accepted"` // distinct
+	Waiting  int `json:"waiting"`
+}
+
+// A Status says where a topic's crawl stands.
+type Status struct {
+	Topic    string          `json:"topic"`
+	Crawling bool            `json:"crawling"`
+	Updated  time.Time       `json:"updated,omitzero"`   // when its last run last reported
+	Stop     string          `json:"stop,omitempty"`     // why that run ended, if it could say
+	LastRun  json.RawMessage `json:"last_run,omitempty"` // that run's own counters
+	Counts
+	NeedScript int    `json:"need_script"`
+	Losses     []Loss `json:"losses"` // most first
+	Hosts      []Host `json:"hosts"`  // by accepted pictures, then by activity
+}
+
+// A Loss counts the URLs that brought nothing for one reason.
+type Loss struct {
+	Outcome store.Outcome `json:"outcome"`
+	Reason  string        `json:"reason"`
+	Meaning string        `json:"meaning"`
+	Count   int           `json:"count"`
+}
+
+// A Host is one host's part of a crawl.
+type Host struct {
+	Host string `json:"host"`
+	Counts
+	Losses map[string]int `json:"losses"` // by reason
+
+	activity int // URLs that were not merely skipped
+}
+
+// Of returns a topic's status. It reads the topic's whole queue.
+func Of(ctx context.Context, s *store.Store, t store.Topic) (Status, error) {
+	status := Status{Topic: t.Name}
+	if err := status.readRun(ctx, s, t); err != nil {
+		return Status{}, err
+	}
+	tallies, err := s.Tallies(ctx, t.ID)
+	if err != nil {
+		return Status{}, err
+	}
+	_, yields, err := s.Yields(ctx, t.ID, -1)
+	if err != nil {
+		return Status{}, err
+	}
+	status.tally(tallies, yields)
+	status.Accepted, err = s.Accepted(ctx, t.ID, 0)
+	return status, err
+}
+
+func (s *Status) readRun(ctx context.Context, from *store.Store, t store.Topic) (err error) {
+	if s.Crawling, err = from.Crawling(t.ID); err != nil {
+		return err
+	}
+	run, err := from.LastRun(ctx, t.ID)
+	if err != nil || run.Progress == nil {
+		return err
+	}
+	var ending struct{ Stop string }
+	err = json.Unmarshal(run.Progress, &ending)
+	s.Updated, s.LastRun, s.Stop = run.Updated, run.Progress, ending.Stop
+	return err
+}
+
+// add counts a tally, and reports whether it is of losses.
+func (c *Counts) add(t store.Tally) (lost bool) {
+	switch t.Outcome {
+	case store.Waiting:
+		c.Waiting += t.Count
+	case store.Stored, store.Duplicate:
+		c.Pictures += t.Count
+	case store.Fetched:
+		if t.Kind == store.Page {
+			c.Pages += t.Count
+		}
+	case store.Redirected:
+	default:
+		return true
+	}
+	return false
+}
+
+func (s *Status) tally(tallies []store.Tally, yields []store.Yield) {
+	hosts, losses := map[string]Host{}, map[Loss]int{}
+	for _, t := range tallies {
+		h, known := hosts[t.Host]
+		if !known {
+			h = Host{Host: t.Host, Losses: map[string]int{}}
+		}
+		if h.add(t); s.add(t) {
+			h.Losses[t.Reason] += t.Count
+			losses[Loss{Outcome: t.Outcome, Reason: t.Reason}] += t.Count
+		}
+		if t.Outcome != store.Skipped {
+			h.activity += t.Count
+		}
+		if t.Reason == "needs_script" {
+			s.NeedScript += t.Count
+		}
+		hosts[t.Host] = h
+	}
+	for _, y := range yields {
+		if h, known := hosts[y.Place]; known {
+			h.Accepted = y.Accepted
+			hosts[y.Place] = h
+		}
+	}
+	s.Hosts = slices.AppendSeq([]Host{}, maps.Values(hosts))
+	slices.SortFunc(s.Hosts, func(a, b Host) int {
+		return cmp.Or(b.Accepted-a.Accepted, b.activity-a.activity, cmp.Compare(a.Host, b.Host))
+	})
+	s.Losses = []Loss{}
+	for loss, n := range losses {
+		s.Losses = append(s.Losses, Loss{loss.Outcome, loss.Reason, glossary.Explain(loss.Reason), n})
+	}
+	slices.SortFunc(s.Losses, func(a, b Loss) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Reason, b.Reason)) })
+}

@@ -167,7 +167,7 @@ func (b *builder) addJournal(s *site, count int) {
 }
 
 // linkOutwards joins a site to its partner, to the next pair, which keeps the
-// web in one piece, and to one site by chance. Its albums recommend others.
+// web in one piece, and to one site by chance.
 func (b *builder) linkOutwards(i int) {
 	s := b.sites[i]
 	var friends []link
@@ -178,21 +178,21 @@ func (b *builder) linkOutwards(i int) {
 	}
 	s.pages["/"].addList("Friends", shuffled(b.dice, friends)...)
 	for _, a := range s.albums {
-		if alike := b.albumsElsewhere(s, a.kind); len(alike) > 0 {
-			other := pick(b.dice, alike)
-			a.page.addList("Elsewhere", s.teaser(other.page, other.photos[0]))
-		}
+		b.recommendAlbums(s, a)
 	}
 }
 
-func (b *builder) albumsElsewhere(s *site, k *kind) []*album {
-	var albums []*album
-	for _, other := range b.sites {
-		for _, a := range other.albums {
-			if other != s && a.kind == k {
-				albums = append(albums, a)
+// recommendAlbums links an album to two of its kind on other sites.
+func (b *builder) recommendAlbums(s *site, a *album) {
+	var alike []link
+	for _, elsewhere := range b.sites {
+		for _, other := range elsewhere.albums {
+			if elsewhere != s && other.kind == a.kind {
+				alike = append(alike, s.teaser(other.page, other.photos[0]))
 			}
 		}
 	}
-	return albums
+	if len(alike) > 0 {
+		a.page.addList("Elsewhere", shuffled(b.dice, alike)[:min(len(alike), 2)]...)
+	}
 }

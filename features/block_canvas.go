@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// canvasCells makes a 3:2 picture 122 pixels wide, which a 180-pixel
+	// canvasCells makes a 3:2 picture 98 pixels wide, which a 180-pixel
 	// thumbnail fills as well as its original does.
 	canvasCells = 1600
 
@@ -24,43 +24,42 @@ const (
 type canvas struct {
 	w, h int // in cells
 
-	// By pixel, with a margin of one, so that every inner pixel has neighbours.
+	// By pixel. The first two have a margin of one pixel, which gives every
+	// other pixel eight neighbours.
 	picture   image.NRGBA
 	pixelLuma []uint8
-
-	// By inner pixel.
 	gradients []gradient
-	patterns  []localPattern
 
 	// By cell.
 	colours                    []softColour
+	patterns                   []cellPatterns
 	luma, redGreen, yellowBlue plane // opponent colours, in 8-bit levels
 	saturation                 plane
 	edges                      edgePlanes
-	everywhere, depth          plane // weights: all 1; 0 at the top to 1 at the bottom
-	centrality                 plane // 1 in the middle to 0 on the frame
-	centre, border, subject    plane // weights of the regions
-	centreShares, borderShares [colourBins]float32
-	shading                    [subjectTraits]plane // see subjectTraits
+	shading                    [subjectTraits]plane
+	depth                      plane // 0 at the top, 1 at the bottom
+	centrality                 plane // 0 on the frame, 1 in the middle
+
+	// Regions, as weights from 0 to 1, and the colours of two of them.
+	everywhere, centre, border, subject plane
+	centreShares, borderShares          [colourBins]float32
 
 	planes     []plane // every plane ever allocated, for reuse
 	planesUsed int
 }
 
-// A plane holds one value for each cell of a canvas, row by row.
-type plane []float32
-
-// canvases saves allocating most of a megabyte for each picture.
+// canvases saves allocating half a megabyte for each picture.
 var canvases = sync.Pool{New: func() any { return new(canvas) }}
 
 func newCanvas(picture *image.NRGBA) *canvas {
 	c := canvases.Get().(*canvas)
-	c.planesUsed, c.shading[0] = 0, nil
+	c.planesUsed = 0
 	c.resample(picture)
 	c.measureLuma()
 	c.measureColours()
 	c.measureGradients()
 	c.measurePatterns()
+	c.measureShading()
 	c.markRegions()
 	c.markSubject()
 	return c

@@ -3,7 +3,6 @@ package features
 import (
 	"math"
 
-	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -25,26 +24,23 @@ const (
 )
 
 func centreMeans(c *canvas, out []float32) {
-	total := blas32.Asum(asBLAS(c.centre))
-	for i, trait := range c.subjectTraits() {
-		out[i] = blas32.Dot(asBLAS(trait), asBLAS(c.centre)) / total
+	total := c.centre.dot(c.everywhere)
+	for i, trait := range c.shading {
+		out[i] = trait.dot(c.centre) / total
 	}
 }
 
 func subjectCovariance(c *canvas, out []float32) {
-	c.logCovariance(c.subjectTraits(), c.subject, out)
+	c.logCovariance(c.shading[:], c.subject, out)
 }
 
-// subjectTraits are colour, and how quickly it changes.
-func (c *canvas) subjectTraits() []plane {
-	if c.shading[0] == nil {
-		c.shading = [subjectTraits]plane{
-			c.scaled(c.luma, 1.0/lumaUnit), c.scaled(c.redGreen, 1.0/chromaUnit), c.scaled(c.yellowBlue, 1.0/chromaUnit),
-			c.edges.rightward, c.edges.downward, c.edges.spots,
-			c.rootSteepness(c.luma), c.rootSteepness(c.redGreen), c.rootSteepness(c.yellowBlue),
-		}
+// measureShading gathers the traits of colour and of how quickly it changes.
+func (c *canvas) measureShading() {
+	c.shading = [subjectTraits]plane{
+		c.scaled(c.luma, 1.0/lumaUnit), c.scaled(c.redGreen, 1.0/chromaUnit), c.scaled(c.yellowBlue, 1.0/chromaUnit),
+		c.edges.rightward, c.edges.downward, c.edges.spots,
+		c.rootSteepness(c.luma), c.rootSteepness(c.redGreen), c.rootSteepness(c.yellowBlue),
 	}
-	return c.shading[:]
 }
 
 // layoutCovariance relates colour and detail to place.
@@ -99,16 +95,14 @@ func (c *canvas) logCovariance(traits []plane, weights plane, out []float32) {
 
 func (c *canvas) covariance(traits []plane, weights plane) *mat.SymDense {
 	covariance := mat.NewSymDense(len(traits), nil)
-	total := blas32.Asum(asBLAS(weights))
+	total := weights.dot(c.everywhere)
 	deviations := c.newPlane()
 	for i, trait := range traits {
-		mean := blas32.Dot(asBLAS(trait), asBLAS(weights)) / total
-		for cell, weight := range weights {
-			deviations[cell] = weight * (trait[cell] - mean)
-		}
+		mean := trait.dot(weights) / total
+		deviations.setWeightedDeviations(trait, mean, weights)
 		// Centring one factor of each product is enough.
 		for j, other := range traits[:i+1] {
-			covariance.SetSym(i, j, float64(blas32.Dot(asBLAS(deviations), asBLAS(other))/total))
+			covariance.SetSym(i, j, float64(deviations.dot(other)/total))
 		}
 	}
 	return covariance

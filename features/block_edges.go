@@ -10,8 +10,8 @@ const (
 	// contourReach is how many pixels along an edge its bend is measured.
 	contourReach = 2
 
-	// faintestEdge, in levels per pixel, is where JPEG noise ends.
-	faintestEdge = 1
+	// noiseStrength is what JPEG noise gives to a gradient in a smooth area.
+	noiseStrength = 0.5
 )
 
 var (
@@ -24,8 +24,8 @@ var (
 
 // A gradient is the direction in which luma rises at a pixel.
 type gradient struct {
-	x, y     float32 // of unit length
-	strength float32 // square root of the slope; 0 if the edge is too faint to have a direction
+	x, y     float32 // of unit length, or zero
+	strength float32 // square root of the slope
 }
 
 // edgePlanes are square roots of luma differences, averaged over each cell.
@@ -42,17 +42,13 @@ type edgePlanes struct {
 func contours(c *canvas, out []float32) {
 	w, h := 2*c.w, 2*c.h
 	for y := contourReach; y < h-contourReach; y++ {
-		for x := contourReach; x < w-contourReach; x++ {
+		for x := contourReach + y%2; x < w-contourReach; x += 2 { // A checkerboard is sample enough.
 			here := c.gradients[y*w+x]
-			if here.strength == 0 {
-				continue
-			}
-			// Alternate pixels look opposite ways along their edge.
-			offset := (reachAlong(here.x)*w - reachAlong(here.y)) * ((x+y)&1*2 - 1)
-			there := c.gradients[y*w+x+offset]
+			there := c.gradients[(y+reachAlong(here.x))*w+x-reachAlong(here.y)]
 			dx, dy := here.x-there.x, here.y-there.y
 			bend := bendRamp.at(sqrt32(dx*dx + dy*dy))
-			bend.addTo(out[slantOf(here)*contourBends:], min(here.strength, there.strength))
+			bend.bin += contourBends * slantOf(here)
+			bend.addTo(out, max(min(here.strength, there.strength)-noiseStrength, 0))
 		}
 	}
 	toRootShares(out)
@@ -63,10 +59,10 @@ func reachAlong(component float32) int {
 	return int(contourReach*component+contourReach+0.5) - contourReach
 }
 
-func slantOf(g gradient) int {
-	sine, slant := abs32(g.y), 0
+func slantOf(g gradient) int32 {
+	sine, slant := abs32(g.y), int32(0)
 	for _, limit := range &slantLimits {
-		slant += int(math.Float32bits(limit-sine) >> 31) // counts without a branch
+		slant += int32(math.Float32bits(limit-sine) >> 31) // counts without a branch
 	}
 	return slant
 }
@@ -84,20 +80,16 @@ func (c *canvas) measureGradientRow(y int) {
 	gradients, e := c.gradients[y*2*c.w:][:2*c.w], &c.edges
 	for x := range gradients {
 		dx, dy, spot := sobelAndLaplacian(above[x:x+3], row[x:x+3], below[x:x+3])
-		slope := sqrt32(float32(dx*dx+dy*dy)) / 8
-		strength := sqrt32(slope)
-		gradients[x] = gradient{}
-		if slope >= faintestEdge {
-			scale := 1 / (8 * slope)
-			gradients[x] = gradient{float32(dx) * scale, float32(dy) * scale, strength}
-		}
-		dx, dy = max(dx, -dx), max(dy, -dy)
+		length := sqrt32(float32(dx*dx+dy*dy) + 1e-3) // never zero, for the division
+		strength, scale := sqrt32(length/8), 1/length
+		gradients[x] = gradient{float32(dx) * scale, float32(dy) * scale, strength}
+		dx, dy = magnitude(dx), magnitude(dy)
 		cell := y/2*c.w + x/2
 		e.strength[cell] += strength / 4
 		e.rightward[cell] += quarterRoots[dx]
 		e.downward[cell] += quarterRoots[dy]
-		e.diagonal[cell] += quarterRoots[min(dx, dy)]
-		e.spots[cell] += quarterRoots[max(spot, -spot)]
+		e.diagonal[cell] += quarterRoots[lesser(dx, dy)]
+		e.spots[cell] += quarterRoots[magnitude(spot)]
 	}
 }
 

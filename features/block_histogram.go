@@ -31,7 +31,7 @@ func newRamp(centres ...float32) *ramp {
 
 // at looks up a level, which must not be negative.
 func (r *ramp) at(level float32) binShare {
-	return r.steps[min(int(level*r.stepsPerUnit+0.5), rampSteps-1)]
+	return r.steps[lesser(int(level*r.stepsPerUnit+0.5), rampSteps-1)]
 }
 
 func (s binShare) addTo(histogram []float32, weight float32) {
@@ -64,5 +64,11 @@ func toRootShares(histogram []float32) {
 }
 
 func sqrt32(v float32) float32 { return float32(math.Sqrt(float64(v))) }
+
+// lesser and magnitude use arithmetic where the compiler would branch, as it
+// does for a table's index. On texture, such branches are unpredictable.
+func lesser(a, b int) int { return b + (a-b)&((a-b)>>63) }
+
+func magnitude(v int) int { return v ^ v>>63 - v>>63 }
 
 func abs32(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) }

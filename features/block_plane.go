@@ -2,6 +2,18 @@ package features
 
 import "gonum.org/v1/gonum/blas/blas32"
 
+// A plane holds one value for each cell of a canvas, row by row.
+type plane []float32
+
+func (p plane) dot(q plane) float32 { return blas32.Dot(asBLAS(p), asBLAS(q)) }
+
+func (p plane) setWeightedDeviations(values plane, mean float32, weights plane) {
+	values, weights = values[:len(p)], weights[:len(p)]
+	for i := range p {
+		p[i] = weights[i] * (values[i] - mean)
+	}
+}
+
 // mapped returns a new plane of f applied to each cell of p.
 func (c *canvas) mapped(p plane, f func(float32) float32) plane {
 	out := c.newPlane()

@@ -28,46 +28,50 @@ var patternKindOf = func() (kinds [256]uint8) {
 	return kinds
 }()
 
-// A localPattern is a pixel's place in the histogram of patterns.
-type localPattern = binShare
+// cellPatterns are the histogram bins of the two pixels on a cell's diagonal.
+// Measuring the other two as well doubles the cost and ranks no better.
+type cellPatterns [2]binShare
 
 func overallPatterns(c *canvas, out []float32) { c.patternHistogram(c.everywhere, out) }
 
 func subjectPatterns(c *canvas, out []float32) { c.patternHistogram(c.subject, out) }
 
 func (c *canvas) patternHistogram(weights plane, out []float32) {
-	for y := range 2 * c.h {
-		cells := weights[y/2*c.w:][:c.w]
-		for x, pattern := range c.patterns[y*2*c.w:][:2*c.w] {
-			pattern.addTo(out, cells[x/2])
-		}
+	for i, weight := range weights {
+		c.patterns[i][0].addTo(out, weight)
+		c.patterns[i][1].addTo(out, weight)
 	}
 	toRootShares(out)
 }
 
 func (c *canvas) measurePatterns() {
-	c.patterns = withLength(c.patterns, 4*c.w*c.h)
+	c.patterns = withLength(c.patterns, c.w*c.h)
 	for y := range 2 * c.h {
 		above, row, below := c.lumaAround(y)
-		patterns := c.patterns[y*2*c.w:][:2*c.w]
-		for x := range patterns {
-			a, r, b := above[x:x+3], row[x:x+3], below[x:x+3]
-			ring := patternRing{middle: int32(r[1])}
-			ring = ring.with(a[0]).with(a[1]).with(a[2]).with(r[2]).with(b[2]).with(b[1]).with(b[0]).with(r[0])
-			pattern := contrastRamp.at(float32(ring.contrast))
-			pattern.bin += patternContrasts * int32(patternKindOf[uint8(ring.code)])
-			patterns[x] = pattern
+		cells := c.patterns[y/2*c.w:][:c.w]
+		for i := range cells {
+			x := 2*i + y%2
+			cells[i][y%2] = patternOf(above[x:x+3], row[x:x+3], below[x:x+3])
 		}
 	}
 }
 
+// patternOf bins the middle pixel of a 3x3 patch.
+func patternOf(a, r, b []uint8) binShare {
+	ring := patternRing{middle: int(r[1])}
+	ring = ring.with(a[0]).with(a[1]).with(a[2]).with(r[2]).with(b[2]).with(b[1]).with(b[0]).with(r[0])
+	pattern := contrastRamp.at(float32(ring.contrast))
+	pattern.bin += patternContrasts * int32(patternKindOf[uint8(ring.code)])
+	return pattern
+}
+
 // A patternRing gathers a pixel's neighbours in clockwise order.
-type patternRing struct{ middle, code, contrast int32 }
+type patternRing struct{ middle, code, contrast int }
 
 // with has no branches, because texture would make them unpredictable.
 func (r patternRing) with(neighbour uint8) patternRing {
-	step := int32(neighbour) - r.middle
-	r.code = r.code<<1 | (patternNoise-step)>>31&1
-	r.contrast += max(step, -step)
+	step := int(neighbour) - r.middle
+	r.code = r.code<<1 | (patternNoise-step)>>63&1
+	r.contrast += magnitude(step)
 	return r
 }

@@ -28,7 +28,9 @@ type Descriptor interface {
 	Describe(ctx context.Context, picture *image.NRGBA) ([]float32, error)
 }
 
-// A Block is one part of a raw vector, such as a colour histogram.
+// A Block is one part of a raw vector, such as a colour histogram. Its total
+// variance over assorted pictures should be about 1, as that of a unit-length
+// embedding is: [FitSpace] assumes so until it has enough vectors to measure it.
 type Block struct {
 	Name string
 	Size int // number of values

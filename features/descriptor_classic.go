@@ -7,18 +7,18 @@ import (
 
 // Classic returns the default descriptor. It measures colour by region,
 // texture, edge directions and how these vary together, on the picture reduced
-// to about 10,000 pixels. A mirror image gets nearly the same vector.
+// to about 6,400 pixels. A mirror image gets nearly the same vector.
 func Classic() Descriptor { return classicDescriptor{} }
 
 // The blocks are those that neighbourhood components analysis kept, of about a
 // hundred candidates, on the Wang and Oxford 17 Flowers photos together. The
-// weights are its result, rounded and evened out so as to favour neither set.
+// weights are its result, rounded and evened out so as to favour neither set;
+// the spreads were measured there. Any change to the vector needs a new version.
 var classicBlocks = blockTable[*canvas]{
 	{Block{"colour", colourBins, 1}, 0.7, overallColour},
 	{Block{"centre colour", colourBins, 0.5}, 0.7, centreColour},
 	{Block{"border colour", colourBins, 0.4}, 0.7, borderColour},
 	{Block{"ground colour", colourBins, 0.5}, 0.7, groundColour},
-	{Block{"edge colour", colourBins, 0.35}, 0.7, edgeColour},
 	{Block{"texture", patternBins, 0.35}, 0.33, overallPatterns},
 	{Block{"subject texture", patternBins, 0.6}, 0.32, subjectPatterns},
 	{Block{"edge directions", contourBins, 1.1}, 0.2, contours},

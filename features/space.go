@@ -18,12 +18,14 @@ const (
 	priorVectors = 20
 
 	// whitening is the power of its variance by which an axis is divided: 0 is
-	// plain PCA, and 0.5 would make all axes equal.
+	// plain PCA, and 0.5 would make all axes equal. On the Wang and Oxford 17
+	// Flowers photos, anything from 0.1 to 0.2 ranks as well.
 	whitening = 0.15
 
 	// poleHeight is the constant coordinate that a vector gets before it is
 	// scaled to unit length, against a typical length of 1. Without it, vectors
-	// near the sample's mean would scatter in all directions.
+	// near the sample's mean would scatter in all directions. From 0.2 to 0.7 it
+	// hardly affects ranking.
 	poleHeight = 0.4
 )
 

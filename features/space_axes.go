@@ -29,7 +29,7 @@ const (
 // fitAxes returns the partly whitened principal axes of a centred sample,
 // followed by random ones if the sample is too small or uniform to supply all.
 func fitAxes(sample blas32.General) ([][]float32, error) {
-	random := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // Fitting must be repeatable.
+	random := rand.New(rand.NewPCG(1, 1)) // Fitting must be repeatable.
 	count := min(maxAxes, sample.Cols)
 	wanted := count
 	if sample.Rows < ampleVectors && count < sample.Cols {

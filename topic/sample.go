@@ -60,7 +60,7 @@ func newSample(space *features.Space, e Examples) *sample {
 // are a fair sample however the caller's were sorted.
 func (s *sample) admit(pictures []*picture) {
 	room := maxAnchors
-	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(pictures)) { //nolint:gosec // Fitting must be repeatable.
+	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(pictures)) { // Fitting must be repeatable.
 		p := pictures[i]
 		if p.original = s.originalOf(p); p.original != nil {
 			continue

@@ -47,7 +47,8 @@ func (x *Index) UnmarshalBinary(data []byte) error {
 		vectors: table{width: width, steps: make([]float32, rows), codes: make([]int8, rows*width)},
 	}
 	for _, part := range []any{loaded.ids, loaded.vectors.steps, loaded.vectors.codes} {
-		n, err := binary.Decode(data[offset:], binary.LittleEndian, part)
+		// Decode overruns an []int8 that is shorter than its input.
+		n, err := binary.Decode(data[offset:offset+binary.Size(part)], binary.LittleEndian, part)
 		if err != nil {
 			return fmt.Errorf("decode index: %w", err)
 		}

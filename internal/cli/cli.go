@@ -35,7 +35,7 @@ type app struct {
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	a := &app{stdout: stdout, stderr: newMessages(stderr)}
 	root := a.rootCommand()
-	root.SetArgs(args)
+	root.SetArgs(spareExclusions(root, args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	command, err := root.ExecuteContextC(ctx)

@@ -2,46 +2,156 @@ package cli
 
 import (
 	"context"
-	"os"
+	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"bowerbird/internal/curate"
 	"bowerbird/internal/search"
 )
 
 func (a *app) searchCommand() *cobra.Command {
 	var q search.Query
-	var like []string
+	var like, unlike []string
 	cmd := &cobra.Command{
-		Use:     "search [WORDS...]",
-		Short:   "Search by words, by example or by both",
-		Example: "  bowerbird search kingfisher --like perched.jpg",
-		RunE: runs(func(ctx context.Context, args []string) error {
-			q.Words = strings.Join(args, " ")
-			for _, path := range like {
-				data, err := os.ReadFile(path)
-				if err != nil {
-					return err
-				}
-				q.Like = append(q.Like, search.Example{Data: data, Name: path})
+		Use:   "search [WORDS...]",
+		Short: "Search by words, by example or by both",
+		Long: `Search by words, by example or by both, best first. Words may include
+"a phrase", an -exclusion and a prefix*; quote those for the shell. With neither
+words nor examples, it lists the pictures that pass the filters.`,
+		Example: `  bowerbird search kingfisher diving -drawing
+  bowerbird search '"common kingfisher"' --color blue --min-size 600
+  bowerbird search branch --like perched.jpg --unlike 412 --explain`,
+		RunE: runs(func(ctx context.Context, args []string) (err error) {
+			if q.Words = strings.Join(args, " "); q.Limit < 1 {
+				return misuse("--limit must be 1 or more")
+			}
+			if err := q.Check(); err != nil {
+				return usageError{err}
+			}
+			if q.Like, err = a.examples(like); err != nil {
+				return err
+			}
+			if q.Unlike, err = a.examples(unlike); err != nil {
+				return err
 			}
 			return a.open(ctx, func(c collection) error { return a.search(ctx, c, q) })
 		}),
 	}
-	cmd.Flags().StringArrayVar(&like, "like", nil, "find pictures like this `FILE`")
-	cmd.Flags().StringVar(&q.Topic, "topic", "", "only those that the topic of this `NAME` accepts")
-	cmd.Flags().IntVar(&q.Limit, "limit", search.DefaultLimit, "show at most `N` hits")
-	cmd.Flags().BoolVar(&q.Duplicates, "duplicates", false, "show every copy of a picture, not only the largest")
-	descriptorFlag(cmd, &q.Descriptor)
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVar(&like, "like", nil, "more like this `PATH`, or the stored picture of this id; repeatable")
+	flags.StringArrayVar(&unlike, "unlike", nil, "less like this `PATH` or id; repeatable")
+	flags.IntVar(&q.Limit, "limit", search.DefaultLimit, "show at most `N` hits")
+	flags.IntVar(&q.Offset, "offset", 0, "skip the first `N` hits")
+	flags.BoolVar(&q.Duplicates, "duplicates", false, "show every copy of a picture, not only the largest")
+	flags.StringVar(&q.Topic, "topic", "", "only pictures that the topic of this `NAME` accepts")
 	completeWith(cmd, "topic", a.completeTopic)
+	queryFlags(cmd, &q, search.Filters)
+	queryFlags(cmd, &q, search.Tuning)
+	descriptorFlag(cmd, &q.Descriptor)
+	flags.BoolVar(&q.Explain, "explain", false, "show each signal's share of a score")
 	return cmd
 }
 
+// queryFlags adds a flag for each parameter, so that flags and URLs never differ.
+func queryFlags(cmd *cobra.Command, q *search.Query, parameters []search.Parameter) {
+	for _, p := range parameters {
+		usage := p.Usage
+		if p.Choices != nil {
+			usage += ": " + strings.Join(p.Choices, ", ")
+		}
+		cmd.Flags().Func(p.Name, usage, func(value string) error { return p.Set(q, value) })
+		completeWith(cmd, p.Name, choices(p.Choices...))
+	}
+}
+
+// spareExclusions keeps the -word of a search from being read as flags, by
+// putting a space before it.
+func spareExclusions(root *cobra.Command, args []string) []string {
+	cmd, _, err := root.Find(args)
+	if err != nil || cmd.Name() != "search" {
+		return args
+	}
+	args = slices.Clone(args)
+	for i := slices.Index(args, cmd.Name()) + 1; i < len(args); i++ {
+		if name, long := strings.CutPrefix(args[i], "--"); long {
+			if flag := cmd.Flag(name); flag != nil && flag.NoOptDefVal == "" {
+				i++ // its value
+			}
+		} else if strings.HasPrefix(args[i], "-") && args[i] != "-h" {
+			args[i] = " " + args[i]
+		}
+	}
+	return args
+}
+
+// examples reads files and folders. A number that names neither is a picture's id.
+func (a *app) examples(typed []string) (examples []search.Example, _ error) {
+	for _, name := range typed {
+		files, err := curate.FindFiles([]string{name}, a.skip)
+		if id, notNumber := strconv.ParseInt(name, 10, 64); err != nil && notNumber == nil {
+			examples = append(examples, search.Example{ID: id})
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			data, err := file.Read()
+			if err != nil {
+				return nil, err
+			}
+			examples = append(examples, search.Example{Data: data, Name: file.Name})
+		}
+	}
+	return examples, nil
+}
+
 func (a *app) search(ctx context.Context, c collection, q search.Query) error {
+	if q.Topic != "" {
+		if _, err := c.curator.CatchUp(ctx, q.Topic); err != nil {
+			return err
+		}
+	}
 	results, err := c.engine.Search(ctx, q)
 	if err != nil {
 		return err
 	}
-	return list(a, results.Hits, []string{"ID", "SCORE", "SIZE", "CAPTION", "FROM"}, func(h search.Hit) []string { return recordRow(h.Record) })
+	if results.Notice != "" {
+		a.stderr.say("%s", results.Notice)
+	}
+	header := []string{"ID", "SCORE", "MATCH", "SIZE", "CAPTION", "FROM"}
+	if q.Explain {
+		header = slices.Insert(header, 2, "SIGNALS")
+	}
+	if err := list(a, results.Hits, header, func(h search.Hit) []string { return hitRow(h, q) }); err != nil {
+		return err
+	}
+	switch {
+	case len(results.Hits) == 0:
+		a.stderr.say("No pictures found.")
+	case results.More && !a.json:
+		a.stderr.say("There are more: add --offset %d, or raise --limit.", q.Offset+len(results.Hits))
+	}
+	return nil
+}
+
+func hitRow(h search.Hit, q search.Query) []string {
+	match := h.Match
+	if q.Words == "" && q.Like == nil {
+		match = "-"
+	}
+	row := slices.Insert(recordRow(h.Record), 2, match)
+	if !q.Explain {
+		return row
+	}
+	var shares []string
+	for _, share := range h.Shares {
+		shares = append(shares, fmt.Sprintf("%s %.3f", share.Signal, share.Score))
+	}
+	return slices.Insert(row, 2, strings.Join(shares, ", "))
 }

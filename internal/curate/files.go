@@ -19,7 +19,8 @@ type File struct {
 // maxFileBytes is just over what features.Analyze accepts, which then names the limit.
 const maxFileBytes = 50<<20 + 1
 
-func (f File) read() ([]byte, error) {
+// Read returns the file's bytes, or enough of them to tell that it is too large.
+func (f File) Read() ([]byte, error) {
 	if f.Data != nil {
 		return f.Data, nil
 	}

@@ -60,7 +60,7 @@ func (in Intake) analyze(ctx context.Context, files []File, keepIn *store.Store,
 type unreadable struct{ error }
 
 func (in Intake) analyzeFile(ctx context.Context, f File, keepIn *store.Store) (store.LocalImage, error) {
-	data, err := f.read()
+	data, err := f.Read()
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return store.LocalImage{}, unreadable{failure.Err}
 	}

@@ -1,146 +1,142 @@
-// Package search ranks a collection's pictures by words, by example or by both.
+// Package search ranks a collection's pictures by words, by example or by both,
+// for the command line, the API and the console alike.
+//
+// Only listed pictures are ever hits. A ranking is a total order that does not
+// depend on the page asked for. A search first indexes whatever has changed, so
+// it sees a running crawl's pictures; but PageRank and LSI are fitted only by
+// Rebuild. Everything but clicks is derived, and Reindex makes it again.
 package search
 
 import (
-	"cmp"
 	"context"
 	"iter"
+	"math"
+	"runtime"
 	"slices"
 
-	"bowerbird/features"
 	"bowerbird/internal/curate"
-	"bowerbird/internal/similar"
-	"bowerbird/internal/text"
+	"bowerbird/internal/search/index"
 	"bowerbird/store"
 )
 
-// A Filter narrows a search.
-type Filter struct{}
+const partialNotice = "No picture has all of those words, so these have some of them."
 
 // An Engine searches one collection. It is safe for concurrent use.
 type Engine struct {
 	store   *store.Store
 	curator *curate.Curator
+	index   *index.Index
+
+	// turns admits one ranking per core. More would be no faster, and each holds
+	// some bytes for every picture.
+	turns chan struct{}
+
+	projections projectionCache
+	verdicts    verdictCache
+	authority   storedModel[authority]
+	looks       storedModel[wordLooks]
 }
 
 // New returns an Engine, which loads nothing until it is used.
-func New(s *store.Store, c *curate.Curator) *Engine { return &Engine{store: s, curator: c} }
+func New(s *store.Store, c *curate.Curator) *Engine {
+	return &Engine{
+		store: s, curator: c, index: index.New(s),
+		turns:       make(chan struct{}, runtime.GOMAXPROCS(0)),
+		projections: projectionCache{latest: map[int64]*projection{}},
+		verdicts:    verdictCache{topics: map[int64]verdicts{}},
+		authority:   storedModel[authority]{store: s, name: "pagerank"},
+		looks:       storedModel[wordLooks]{store: s, name: "lsi"},
+	}
+}
 
-// Index brings the text index up to date.
-func (e *Engine) Index(ctx context.Context) error { return ctx.Err() }
+// Index brings the text index up to date. It costs little if nothing has changed.
+func (e *Engine) Index(ctx context.Context) error { return e.index.Update(ctx) }
 
-// Rebuild is Index, followed by PageRank and LSI.
-func (e *Engine) Rebuild(ctx context.Context) error { return e.Index(ctx) }
+// Rebuild is Index, followed by PageRank and LSI if the collection has changed
+// enough to matter to them.
+func (e *Engine) Rebuild(ctx context.Context) error {
+	if err := e.Index(ctx); err != nil {
+		return err
+	}
+	now, err := e.progress(ctx)
+	if err != nil {
+		return err
+	}
+	if err := e.fitAuthority(ctx, now); err != nil {
+		return err
+	}
+	return e.fitLooks(ctx, now)
+}
 
-// Reindex drops all that search has derived, and derives it again.
-func (e *Engine) Reindex(ctx context.Context) error { return e.Rebuild(ctx) }
-
-// Click records that a searcher opened the hit at a position, counted from 1.
-func (e *Engine) Click(ctx context.Context, _ string, _ int64, _ int) error { return ctx.Err() }
+// Reindex drops all that search has derived, and derives it again. If it is
+// interrupted, the next Rebuild finishes the work.
+func (e *Engine) Reindex(ctx context.Context) error {
+	if err := e.index.Reset(ctx); err != nil {
+		return err
+	}
+	return e.Rebuild(ctx)
+}
 
 // Search returns one page of the pictures that match, best first.
 func (e *Engine) Search(ctx context.Context, q Query) (Results, error) {
-	var hits []Hit
-	for hit, err := range e.All(ctx, q) {
-		if err != nil {
-			return Results{}, err
-		}
-		hits = append(hits, hit)
+	if q.Limit == 0 {
+		q.Limit = DefaultLimit
 	}
-	hits = hits[min(q.Offset, len(hits)):]
-	limit := min(cmp.Or(q.Limit, DefaultLimit), len(hits))
-	return Results{Hits: hits[:limit], More: len(hits) > limit}, nil
+	found, err := e.find(ctx, q)
+	if err != nil {
+		return Results{}, err
+	}
+	found.results.Hits, err = e.hits(ctx, found, found.picks)
+	return found.results, err
 }
 
-// All yields every picture that matches, best first.
+// All yields the pictures that match, best first: every one, unless the query
+// has a limit. It holds a few dozen bytes for each, and stops after an error.
 func (e *Engine) All(ctx context.Context, q Query) iter.Seq2[Hit, error] {
+	if q.Limit == 0 {
+		q.Limit = math.MaxInt32
+	}
 	return func(yield func(Hit, error) bool) {
-		hits, err := e.scan(ctx, q)
+		found, err := e.find(ctx, q)
 		if err != nil {
 			yield(Hit{}, err)
+			return
 		}
-		seen := map[int64]bool{}
-		for _, hit := range hits {
-			if (q.Duplicates || !seen[hit.Group]) && !yield(hit, nil) {
+		for picks := range slices.Chunk(found.picks, 500) {
+			hits, err := e.hits(ctx, found, picks)
+			if err != nil {
+				yield(Hit{}, err)
 				return
 			}
-			seen[hit.Group] = true
-		}
-	}
-}
-
-func (e *Engine) scan(ctx context.Context, q Query) (hits []Hit, err error) {
-	var topic store.Topic
-	if q.Topic != "" {
-		if topic, err = e.store.Topic(ctx, q.Topic); err != nil {
-			return nil, err
-		}
-	}
-	likeness, err := e.likeness(ctx, q)
-	if err != nil {
-		return nil, err
-	}
-	for record, err := range e.store.Images(ctx, topic.ID) {
-		if err != nil {
-			return nil, err
-		}
-		texts, err := e.store.Texts(ctx, record.ID)
-		if err != nil {
-			return nil, err
-		}
-		score, match := likeness[record.ID], MatchSimilar
-		for _, t := range texts {
-			for _, term := range text.Terms(q.Words) {
-				if slices.Contains(text.Terms(t.Text), term) {
-					score, match = score+1, MatchWords
+			for _, hit := range hits {
+				if !yield(hit, nil) {
+					return
 				}
 			}
 		}
-		if record.Score = &score; score > 0 || q.Words == "" {
-			hits = append(hits, Hit{Record: record, Match: match})
-		}
 	}
-	slices.SortStableFunc(hits, func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(*b.Score, *a.Score), cmp.Compare(b.Width, a.Width))
-	})
-	return hits, nil
 }
 
-func (e *Engine) likeness(ctx context.Context, q Query) (map[int64]float64, error) {
-	if len(q.Like) == 0 {
-		return nil, nil
+// hits reads the records of picks, leaving out any deleted in the meantime.
+func (e *Engine) hits(ctx context.Context, found finding, picks []pick) ([]Hit, error) {
+	ids := make([]int64, len(picks))
+	for i, p := range picks {
+		ids[i] = int64(p.id)
 	}
-	d, err := e.curator.Descriptor(ctx, cmp.Or(q.Descriptor, curate.DefaultDescriptor))
-	if err != nil {
-		return nil, err
-	}
-	space, err := e.curator.Space(ctx, d)
-	if err != nil {
-		return nil, err
-	}
-	vectors, err := e.store.Vectors(ctx, d.ID, 0, -1)
-	if err != nil {
-		return nil, err
-	}
-	index := similar.NewIndex(space.Dimensions())
-	for _, v := range vectors {
-		index.Add(v.ImageID, space.Project(v.Values))
-	}
-	var like [][]float32
-	for _, example := range q.Like {
-		if stored := index.Vector(example.ID); stored != nil {
-			like = append(like, stored)
+	records, err := e.store.Records(ctx, found.topicID, ids)
+	hits := make([]Hit, 0, len(records))
+	for _, p := range picks {
+		if len(hits) == len(records) || records[len(hits)].ID != int64(p.id) {
 			continue
 		}
-		picture, err := features.Analyze(ctx, example.Data, features.Options{Descriptor: d.Descriptor})
-		if err != nil {
-			return nil, err
+		hit := Hit{Record: records[len(hits)], Match: MatchSimilar, Shares: p.shares}
+		if p.byWords {
+			hit.Match = MatchWords
 		}
-		like = append(like, space.Project(picture.Vector))
+		if found.scored {
+			hit.Score = new(p.score)
+		}
+		hits = append(hits, hit)
 	}
-	scores := map[int64]float64{}
-	for _, hit := range index.Search(similar.Query{Like: like}) {
-		scores[hit.ID] = hit.Score
-	}
-	return scores, nil
+	return hits, err
 }

@@ -2,12 +2,21 @@ package search
 
 import (
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
 	"bowerbird/store"
 )
 
 // DefaultLimit is the length of a page of results when a query names none.
 const DefaultLimit = 20
+
+// DefaultWeight gives examples and words equal say.
+const DefaultWeight = 0.5
+
+// maxExamples bounds a query's work: each example is compared with every picture.
+const maxExamples = 1000
 
 // ErrBadQuery is wrapped by errors that are the fault of the query.
 var ErrBadQuery = errors.New("bad query")
@@ -25,10 +34,39 @@ type Query struct {
 	Duplicates bool // lists every copy, not only the largest
 
 	Limit, Offset int
+	Through       int64 // from Results: keeps a running crawl from shifting later pages
 
 	Model   Model           // scores the words; "" is BM25F
 	Signals map[string]bool // switches signals on or off, by name
 	Explain bool            // fills Hit.Shares
+}
+
+func badQuery(format string, args ...any) error {
+	return fmt.Errorf("%w: %w", ErrBadQuery, fmt.Errorf(format, args...))
+}
+
+// Check returns what is wrong with a query, as far as that is known without a collection.
+func (q Query) Check() error {
+	switch {
+	case q.Limit < 0 || q.Offset < 0 || q.MinSize < 0 || q.Through < 0:
+		return badQuery("limit, offset, min-size and through cannot be negative")
+	case q.Weight != nil && !(0 <= *q.Weight && *q.Weight <= 1):
+		return badQuery("weight %v is not between 0 and 1", *q.Weight)
+	case q.Label != "" && q.Topic == "":
+		return badQuery("labels belong to a topic: name the topic too")
+	case len(q.Like)+len(q.Unlike) > maxExamples:
+		return badQuery("there are over %d examples: give fewer, or make a topic of them", maxExamples)
+	}
+	for name := range q.Signals {
+		if !slices.Contains(SignalNames(), name) {
+			return badQuery("there is no signal %q: use %s", name, strings.Join(SignalNames(), ", "))
+		}
+	}
+	if err := q.checkChoices(); err != nil {
+		return err
+	}
+	_, err := q.cardTests()
+	return err
 }
 
 // An Example is a stored picture or, if Data is set, the bytes of an image file.
@@ -52,6 +90,9 @@ type Results struct {
 	Hits   []Hit  `json:"hits"`
 	More   bool   `json:"more"`             // there is another page
 	Notice string `json:"notice,omitempty"` // for the searcher: only some of the words matched
+
+	Total   int   `json:"total"`   // the hits that match the words or, without words, the filters
+	Through int64 `json:"through"` // the newest picture that was considered
 }
 
 // The values of Hit.Match.

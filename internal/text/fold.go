@@ -18,8 +18,8 @@ var respellings = map[rune]string{
 // signs would be normalised into letters, and join the name before them.
 var signs = strings.NewReplacer("™", " ", "℠", " ")
 
-// fold removes the differences of case, accent and width.
-func fold(s string) string {
+// Fold removes the differences of case, accent and width.
+func Fold(s string) string {
 	if isASCII(s) {
 		return strings.ToLower(s)
 	}

@@ -52,7 +52,7 @@ func Terms(s string) []string {
 func Tokens(s string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		position := 0
-		for run, class := range runs(fold(s)) {
+		for run, class := range runs(Fold(s)) {
 			if class == unspaced {
 				if !yieldCharacters(run, position, yield) {
 					return

@@ -1,0 +1,104 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"gonum.org/v1/gonum/blas/blas32"
+
+	"bowerbird/features"
+	"bowerbird/internal/curate"
+	"bowerbird/internal/similar"
+	"bowerbird/store"
+)
+
+// examples are a query's Like and Unlike, made ready to compare.
+type examples struct {
+	projection   *projection
+	like, unlike exampleSet
+}
+
+type exampleSet struct {
+	vectors [][]float32
+	copies  []int64 // stored pictures that are the examples, or near-duplicates of them
+}
+
+// readExamples returns nil for a query without examples.
+func (e *Engine) readExamples(ctx context.Context, q Query, descriptor string) (*examples, error) {
+	if len(q.Like)+len(q.Unlike) == 0 {
+		return nil, nil
+	}
+	d, err := e.curator.Descriptor(ctx, descriptor)
+	if err != nil {
+		return nil, err
+	}
+	r := exampleReader{store: e.store, descriptor: d}
+	if r.space, r.projection, err = e.project(ctx, d); err != nil {
+		return nil, err
+	}
+	x := &examples{projection: r.projection}
+	if x.like, err = r.readAll(ctx, q.Like); err != nil {
+		return nil, err
+	}
+	x.unlike, err = r.readAll(ctx, q.Unlike)
+	return x, err
+}
+
+type exampleReader struct {
+	store      *store.Store
+	descriptor curate.Descriptor
+	space      curate.Space
+	projection *projection
+}
+
+func (r exampleReader) readAll(ctx context.Context, all []Example) (set exampleSet, err error) {
+	for _, example := range all {
+		vector, copies, err := r.read(ctx, example)
+		if err != nil {
+			return set, err
+		}
+		set.vectors, set.copies = append(set.vectors, vector), append(set.copies, copies...)
+	}
+	return set, nil
+}
+
+func (r exampleReader) read(ctx context.Context, example Example) (vector []float32, copies []int64, err error) {
+	if example.Data == nil {
+		// The projection may still hold a picture that has been deleted.
+		if _, err := r.store.Record(ctx, 0, example.ID); err != nil {
+			return nil, nil, err
+		}
+		if vector = r.projection.vector(example.ID); vector == nil {
+			return nil, nil, fmt.Errorf("the vector of picture %d %w", example.ID, store.ErrNotFound)
+		}
+		return vector, []int64{example.ID}, nil
+	}
+	picture, err := features.Analyze(ctx, example.Data, features.Options{Descriptor: r.descriptor.Descriptor})
+	if _, unreadable := errors.AsType[*features.Rejection](err); unreadable {
+		return nil, nil, badQuery("cannot read %s: %w", cmp.Or(example.Name, "the example"), err)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	copies, err = r.store.CopiesOf(ctx, picture.Fingerprint)
+	return r.space.Project(picture.Vector), copies, err
+}
+
+// nearest returns the allowed pictures that best fit the examples.
+func (x *examples) nearest(limit int, allow func(id int64) bool) []similar.Hit {
+	return x.projection.search(similar.Query{Like: x.like.vectors, Unlike: x.unlike.vectors, Limit: limit, Allow: allow})
+}
+
+// closeness scores one picture against the nearest of some vectors, on the scale of similar.Hit.
+func (p *projection) closeness(id int64, to ...[]float32) (best float64) {
+	if vector := p.vector(id); vector != nil {
+		for _, other := range to {
+			best = max(best, (1+float64(blas32.Dot(asBLAS(vector), asBLAS(other))))/2)
+		}
+	}
+	return min(best, 1)
+}
+
+func asBLAS(v []float32) blas32.Vector { return blas32.Vector{N: len(v), Inc: 1, Data: v} }

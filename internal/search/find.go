@@ -1,0 +1,184 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"strings"
+
+	"bowerbird/internal/curate"
+	"bowerbird/internal/search/index"
+	"bowerbird/store"
+)
+
+// A request is a checked query, with all that is slow to prepare.
+type request struct {
+	Query
+	clauses  []clause
+	topic    store.Topic
+	examples *examples // nil if there are none
+}
+
+// A finding is one page of a ranking, before its records are read.
+type finding struct {
+	results Results
+	picks   []pick
+	topicID int64
+	scored  bool // by words or examples, not browsed
+}
+
+type pick struct {
+	score   float64
+	id      index.ID
+	byWords bool
+	shares  []Share
+}
+
+func (e *Engine) find(ctx context.Context, q Query) (found finding, err error) {
+	req, err := e.prepare(ctx, q)
+	if errors.Is(err, curate.ErrEmpty) {
+		return finding{}, nil
+	}
+	if err != nil {
+		return finding{}, err
+	}
+	err = e.read(ctx, func(view *index.View) error {
+		r, err := e.newRanking(ctx, view, req)
+		if err == nil {
+			err = e.rank(ctx, r, req)
+		}
+		if err == nil {
+			found = r.page(req)
+		}
+		return err
+	})
+	return found, err
+}
+
+func (e *Engine) prepare(ctx context.Context, q Query) (req request, err error) {
+	if err := q.Check(); err != nil {
+		return req, err
+	}
+	if err := e.Index(ctx); err != nil {
+		return req, err
+	}
+	req = request{Query: q, clauses: parseWords(q.Words)}
+	req.Limit, req.Offset = min(q.Limit, math.MaxInt32), min(q.Offset, math.MaxInt32)
+	if q.Topic != "" {
+		if req.topic, err = e.store.Topic(ctx, q.Topic); err != nil {
+			return req, err
+		}
+	}
+	req.examples, err = e.readExamples(ctx, q, cmp.Or(q.Descriptor, req.topic.Descriptor, curate.DefaultDescriptor))
+	return req, err
+}
+
+// read calls fn, when it is its turn, with a current view.
+func (e *Engine) read(ctx context.Context, fn func(*index.View) error) error {
+	select {
+	case e.turns <- struct{}{}:
+		defer func() { <-e.turns }()
+		return e.index.Read(ctx, fn)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// browses reports whether the request asks for nothing to rank by.
+func (req request) browses() bool { return len(req.Like) == 0 && count(req.clauses, required) == 0 }
+
+// newRanking applies the filters and matches the words.
+func (e *Engine) newRanking(ctx context.Context, view *index.View, req request) (r *ranking, err error) {
+	r = &ranking{view: view, signals: activeSignals(req.Signals), copies: newIDSet(view)}
+	r.best.size = req.Offset + req.Limit + 1 // The last tells whether there is another page.
+	if r.sieve, err = newSieve(ctx, view, req.Query); err != nil {
+		return nil, err
+	}
+	if req.topic.ID != 0 {
+		if r.verdicts, err = e.verdicts.get(ctx, e.store, view, req.topic.ID); err != nil {
+			return nil, err
+		}
+		r.sieve.required = append(r.sieve.required, withLabel(view, r.verdicts, req.Label))
+	}
+	if req.examples != nil {
+		for _, id := range req.examples.unlike.copies {
+			r.sieve.banned.add(view.Lead(id))
+		}
+	}
+	if len(req.clauses) > 0 {
+		r.words, err = matchWords(ctx, req.clauses, newWordModel(view, req.Query), r.sieve)
+	}
+	r.weight = req.exampleWeight()
+	return r, err
+}
+
+func (req request) exampleWeight() float64 {
+	switch {
+	case len(req.Like) == 0:
+		return 0
+	case count(req.clauses, required) == 0:
+		return 1
+	case req.Weight != nil:
+		return *req.Weight
+	}
+	return DefaultWeight
+}
+
+func (e *Engine) rank(ctx context.Context, r *ranking, req request) error {
+	if req.browses() {
+		// Mere punctuation finds nothing, rather than everything.
+		if len(req.clauses) > 0 || strings.TrimSpace(req.Words) == "" {
+			r.browse()
+		}
+		return nil
+	}
+	if err := e.loadPriors(ctx, r, req); err != nil {
+		return err
+	}
+	if r.weight > 0 {
+		r.considerExamples(req.examples)
+		return nil
+	}
+	if len(req.Unlike) > 0 {
+		r.noteUnlikeness(req.examples)
+	}
+	r.considerWordMatches()
+	if r.total < r.best.size && r.uses(lsiSignal) {
+		return e.considerLookalikes(ctx, r, req)
+	}
+	return nil
+}
+
+func (e *Engine) loadPriors(ctx context.Context, r *ranking, req request) (err error) {
+	if r.words == nil {
+		return nil
+	}
+	if r.authority, err = e.authority.get(ctx); err != nil {
+		return err
+	}
+	r.clicks, err = e.weighClicks(ctx, r.view, req.clauses)
+	return err
+}
+
+func (r *ranking) page(req request) finding {
+	entries := r.best.sorted()
+	entries = entries[min(req.Offset, len(entries)):]
+	found := finding{
+		results: Results{More: len(entries) > req.Limit, Total: r.total, Through: int64(r.sieve.through)},
+		picks:   make([]pick, min(req.Limit, len(entries))),
+		topicID: req.topic.ID,
+		scored:  !req.browses(),
+	}
+	if r.words != nil && r.words.partial {
+		found.results.Notice = partialNotice
+	}
+	for i := range found.picks {
+		e, p := entries[i], &found.picks[i]
+		*p = pick{score: e.score, id: e.id, byWords: r.words.matches(e.lead)}
+		if req.Explain && found.scored {
+			r.score(e.id, func(s Share) { p.shares = append(p.shares, s) })
+		}
+	}
+	return found
+}

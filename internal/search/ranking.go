@@ -1,0 +1,171 @@
+package search
+
+import (
+	"slices"
+
+	"bowerbird/internal/search/index"
+	"bowerbird/internal/similar"
+)
+
+// fusionDepth is how many of the words' matches are compared with the examples
+// in earnest. The rest count as unrelated. It does not depend on the page, so
+// pages fit together.
+const fusionDepth = 2000
+
+// unrelated is the likeness of pictures that have nothing in common.
+const unrelated = 0.5
+
+// A ranking is the evidence for one query, and its best hits so far.
+type ranking struct {
+	view    *index.View
+	sieve   *sieve
+	signals []signal
+	weight  float64 // of the examples
+
+	words                        *wordScores // nil without words
+	likeness, unlikeness, latent pictureScores
+	copies                       idSet // of leads
+	clicks                       map[index.ID]float64
+	authority                    authority
+	verdicts                     []verdict // nil without a topic
+
+	best  shortlist
+	total int
+}
+
+// pictureScores hold a value for some pictures, and one for all others.
+type pictureScores struct {
+	byID   []float32
+	others float64
+}
+
+func (p *pictureScores) of(id index.ID) float64 {
+	if p.byID == nil || p.byID[id] == 0 {
+		return p.others
+	}
+	return float64(p.byID[id])
+}
+
+func (p *pictureScores) set(view *index.View, hits ...similar.Hit) {
+	if p.byID == nil {
+		p.byID = make([]float32, len(view.Cards))
+	}
+	for _, hit := range hits {
+		p.byID[hit.ID] = float32(hit.Score)
+	}
+}
+
+// group returns the card that describes a picture's whole group.
+func (r *ranking) group(id index.ID) *index.Card { return &r.view.Cards[r.view.Cards[id].Lead] }
+
+// score adds up the signals, and reports each to explain unless that is nil.
+func (r *ranking) score(id index.ID, explain func(Share)) (total float64) {
+	words := wordsValue(r, id)
+	for i := range r.signals {
+		s := &r.signals[i]
+		share := s.weight * s.value(r, id)
+		if s.prior {
+			share *= words
+		}
+		if total += share; explain != nil && share != 0 {
+			explain(Share{s.name, share})
+		}
+	}
+	return total
+}
+
+func (r *ranking) consider(id index.ID) { r.offer(id, r.score(id, nil)) }
+
+func (r *ranking) offer(id index.ID, score float64) {
+	r.best.add(entry{score: score, id: id, lead: r.view.Cards[id].Lead})
+}
+
+// browse ranks all that the sieve admits by the topic's scores, or else by age.
+func (r *ranking) browse() {
+	for id := r.sieve.through; id > 0; id-- {
+		if !r.sieve.admits(int64(id)) {
+			continue
+		}
+		if r.total++; r.verdicts != nil {
+			r.offer(id, float64(r.verdicts[id].score))
+		} else {
+			r.offer(id, float64(id))
+		}
+	}
+}
+
+func (r *ranking) considerWordMatches() {
+	for _, lead := range r.words.leads {
+		for id := r.sieve.first(lead); id != 0; id = r.sieve.next(id) {
+			r.total++
+			r.consider(id)
+		}
+	}
+}
+
+func (r *ranking) admitsByWords(id int64) bool {
+	return r.words.matches(r.view.Lead(id)) && r.sieve.admits(id)
+}
+
+// considerExamples ranks by look, and by words too if there are any.
+func (r *ranking) considerExamples(x *examples) {
+	if r.words != nil {
+		matches := x.nearest(fusionDepth, r.admitsByWords)
+		r.likeness.set(r.view, matches...)
+		if len(matches) > 0 {
+			r.likeness.others = min(unrelated, matches[len(matches)-1].Score)
+		}
+	}
+	// Beyond the words' matches only looks count, so the nearest are enough.
+	others := x.nearest(r.best.size, func(id int64) bool { return r.sieve.admits(id) && !r.admitsByWords(id) })
+	r.likeness.set(r.view, others...)
+	for _, id := range r.noteCopies(x) {
+		r.consider(id)
+	}
+	for _, hit := range others {
+		if !r.copies.has(r.view.Lead(hit.ID)) {
+			r.consider(index.ID(hit.ID))
+		}
+	}
+	if r.words != nil {
+		r.considerWordMatches()
+	} else {
+		r.countAdmitted()
+	}
+}
+
+// noteCopies marks the examples' stored copies, and returns those that the words did not find.
+func (r *ranking) noteCopies(x *examples) (unmatched []index.ID) {
+	for _, stored := range x.like.copies {
+		lead := r.view.Lead(stored)
+		if lead == 0 || r.copies.has(lead) {
+			continue
+		}
+		r.copies.add(lead)
+		for id := r.sieve.first(lead); id != 0; id = r.sieve.next(id) {
+			r.likeness.set(r.view, similar.Hit{ID: int64(id), Score: x.projection.closeness(int64(id), x.like.vectors...)})
+			if !r.words.matches(lead) {
+				unmatched = append(unmatched, id)
+			}
+		}
+	}
+	return unmatched
+}
+
+func (r *ranking) countAdmitted() {
+	for id := range r.sieve.through + 1 {
+		if r.sieve.admits(int64(id)) {
+			r.total++
+		}
+	}
+}
+
+// noteUnlikeness serves "less like this" in a search by words alone.
+func (r *ranking) noteUnlikeness(x *examples) {
+	hits := x.projection.search(similar.Query{Like: x.unlike.vectors, Limit: fusionDepth, Allow: r.admitsByWords})
+	r.unlikeness.set(r.view, hits...)
+}
+
+func (r *ranking) uses(name string) bool {
+	return slices.ContainsFunc(r.signals, func(s signal) bool { return s.name == name })
+}

@@ -1,0 +1,118 @@
+package search
+
+import (
+	"bowerbird/internal/search/index"
+)
+
+// A signal is one named part of a score, which is the sum of them all.
+type signal struct {
+	name   string
+	weight float64
+	off    bool // unless a query switches it on
+
+	// A prior is a share of the words' score, so it reorders matches that are
+	// about equal and cannot lift a poor one far.
+	prior bool
+
+	value func(r *ranking, id index.ID) float64 // from 0 to 1
+}
+
+const lsiSignal = "lsi"
+
+var signals = []signal{
+	// These two are weighted by the query.
+	{name: "words", weight: 1, value: wordsValue},
+	{name: "example", weight: 1, value: exampleValue},
+	// As much as the two can give together, so a copy of an example comes first.
+	{name: "copy", weight: 1, value: copyValue},
+	// Scaled to stay below every literal match.
+	{name: lsiSignal, weight: 1, value: latentValue},
+
+	// Halves the score of a picture that looks just like a counter-example.
+	{name: "unlike", weight: -0.5, prior: true, value: unlikeValue},
+	// A few clicks outweigh the difference between two good fields, but not a missing word.
+	{name: "clicks", weight: 0.3, prior: true, value: clicksValue},
+	// The rest break ties.
+	{name: "pagerank", weight: 0.04, prior: true, value: pageRankValue},
+	{name: "photo", weight: 0.03, prior: true, value: photoValue},
+	{name: "embedded", weight: 0.02, prior: true, value: embeddedValue},
+	{name: "reuse", weight: 0.03, prior: true, value: reuseValue},
+}
+
+// SignalNames lists what Query.Signals can switch: the parts of a score, then
+// the text fields of BM25F.
+func SignalNames() []string {
+	var names []string
+	for _, s := range signals {
+		names = append(names, s.name)
+	}
+	for _, field := range index.FieldOrder {
+		names = append(names, string(field))
+	}
+	return names
+}
+
+func activeSignals(switches map[string]bool) []signal {
+	var active []signal
+	for _, s := range signals {
+		if on, switched := switches[s.name]; on || !switched && !s.off {
+			active = append(active, s)
+		}
+	}
+	return active
+}
+
+func wordsValue(r *ranking, id index.ID) float64 {
+	lead := r.view.Cards[id].Lead
+	if !r.words.matches(lead) {
+		return 0
+	}
+	return (1 - r.weight) * float64(r.words.scores[lead])
+}
+
+// exampleValue stretches likeness, of which unrelated pictures already have
+// half, to the range of the words' scores.
+func exampleValue(r *ranking, id index.ID) float64 {
+	likeness := r.likeness.of(id)
+	return r.weight * likeness * likeness * likeness
+}
+
+func copyValue(r *ranking, id index.ID) float64 { return oneIf(r.copies.has(r.view.Cards[id].Lead)) }
+
+func latentValue(r *ranking, id index.ID) float64 { return r.latent.of(id) }
+
+func unlikeValue(r *ranking, id index.ID) float64 { return max(2*r.unlikeness.of(id)-1, 0) }
+
+// clicksValue reaches a half with three clicks at the top, or one further down.
+func clicksValue(r *ranking, id index.ID) float64 {
+	if len(r.clicks) == 0 {
+		return 0
+	}
+	clicks := r.clicks[r.view.Cards[id].Lead]
+	return clicks / (clicks + 3)
+}
+
+func pageRankValue(r *ranking, id index.ID) float64 { return r.authority.of(id) }
+
+func photoValue(r *ranking, id index.ID) float64 { return oneIf(r.view.Cards[id].Format != index.GIF) }
+
+// embeddedValue prefers a picture that a page shows to one that it only links to.
+func embeddedValue(r *ranking, id index.ID) float64 { return oneIf(r.group(id).Embedded) }
+
+// reuseValue prefers a picture that several pages found worth showing. One on
+// ten or more is a logo or a button.
+func reuseValue(r *ranking, id index.ID) float64 {
+	const furniture = 10
+	pages := float64(r.group(id).Pages)
+	if pages < 2 || pages >= furniture {
+		return 0
+	}
+	return 1 - 1/pages
+}
+
+func oneIf(condition bool) float64 {
+	if condition {
+		return 1
+	}
+	return 0
+}

@@ -22,8 +22,8 @@ var builtInDescriptors = []Descriptor{Classic(), Paper()}
 // vectors outlive the program, so never edit an entry: raise the descriptor's
 // version and add one.
 var goldenDigests = map[string][]float64{
-	"classic/1": {},
-	"paper/1":   {},
+	"classic/1": {-0.430, -0.373, -0.503, -0.638, 5.510, 5.761, 3.221, 0.843, -1.918, -1.631, -2.170},
+	"paper/1":   {2.156, 3.351, 2.447},
 }
 
 func TestVectorsChangeOnlyWithTheVersion(t *testing.T) {

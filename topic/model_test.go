@@ -52,7 +52,7 @@ func TestTopicMayHaveSeveralLooks(t *testing.T) {
 
 func TestCounterExamplesExcludeALookAlike(t *testing.T) {
 	w := newWorld(blockSize)
-	w.centres[1] = w.near(w.centres[wanted], 0.3)
+	w.centres[1] = w.near(w.centres[wanted], 0.4)
 	e := Examples{Like: w.of(wanted, 20), Background: slices.Concat(w.of(2, 20), w.of(3, 20))}
 	lookAlikes := w.of(1, 100)
 	before := acceptedShare(w.fit(t, e), lookAlikes)

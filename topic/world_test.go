@@ -16,7 +16,7 @@ const (
 )
 
 // A world makes vectors of several kinds. Kinds differ in the first two blocks,
-// and the third is noise.
+// and the third is noise. The mean variance of a block is 1, as features.Block asks.
 type world struct {
 	random  *rand.Rand
 	centres [][]float32
@@ -29,7 +29,7 @@ func newWorld(size int) *world {
 		w.blocks = append(w.blocks, features.Block{Name: name, Size: size, Weight: 1})
 	}
 	for range worldKinds {
-		centre := w.near(make([]float32, 3*size), 0.7)
+		centre := w.near(make([]float32, 3*size), 0.95)
 		clear(centre[2*size:])
 		w.centres = append(w.centres, centre)
 	}
@@ -48,7 +48,7 @@ func (w *world) near(centre []float32, distance float64) []float32 {
 func (w *world) of(kind, count int) [][]float32 {
 	vectors := make([][]float32, count)
 	for i := range vectors {
-		vectors[i] = w.near(w.centres[kind], 0.55)
+		vectors[i] = w.near(w.centres[kind], 0.65)
 	}
 	return vectors
 }

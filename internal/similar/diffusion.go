@@ -16,8 +16,8 @@ const (
 	// other. A row then gets one neighbour for this many rows.
 	rowsPerNeighbour = 10
 
-	// unlikeChill is the strength of a counter-example, against 1 for an example.
-	unlikeChill = 0.5
+	// unlikeChill is the strength of all counter-examples, against 1 for all examples.
+	unlikeChill = 0.4
 )
 
 // An edge joins two rows both ways. Mutual neighbours have two.
@@ -71,7 +71,7 @@ func (g graph) diffuse(sources []float32) []float32 {
 }
 
 // sources heats the rows nearest to each example and chills those nearest to
-// each counter-example. The counter-examples together never outweigh the examples.
+// each counter-example.
 func sources(vectors *table, q Query) []float32 {
 	heat := make([]float32, vectors.len())
 	neighbours := min(sourceNeighbours, 1+vectors.len()/rowsPerNeighbour)

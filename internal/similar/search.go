@@ -13,10 +13,6 @@ const (
 	// copySimilarity is reached by a resized or recompressed copy of a picture.
 	copySimilarity = 0.97
 
-	// unlikePenalty multiplies how much closer a vector is to a counter-example
-	// than to any example.
-	unlikePenalty = 2
-
 	// scanRows is how many rows stay in the cache while every example visits them.
 	scanRows = 1024
 )
@@ -85,7 +81,7 @@ func (x *Index) nearest(q Query, count int) []match {
 		if len(unlikes) > 0 {
 			x.vectors.bestDots(unlike[:n], scratch[:n], unlikes, first)
 			for i := range n {
-				like[i] -= unlikePenalty * max(unlike[i]-like[i], 0)
+				like[i] -= penalty(like[i], unlike[i])
 			}
 		}
 		for i, similarity := range like[:n] {
@@ -95,6 +91,16 @@ func (x *Index) nearest(q Query, count int) []match {
 		}
 	}
 	return best.sorted()
+}
+
+// penalty is for being more similar to a counter-example than to any example.
+// It fades quickly with distance: counter-examples are usually near misses, and
+// a flat penalty threw out more good pictures than bad ones.
+func penalty(like, unlike float32) float32 {
+	if unlike <= max(like, 0) {
+		return 0
+	}
+	return 2 * (unlike - like) * unlike * unlike * unlike * unlike
 }
 
 // reorder sorts the pool by diffusion from the examples, except for the copies

@@ -128,13 +128,17 @@ func TestCounterExamplePushesItsKindDown(t *testing.T) {
 	x := clusters(1000, 20)
 	between := x.Vector(1)
 	for i, v := range x.Vector(2) {
-		between[i] += 1.3 * v
+		between[i] += v
 	}
 	q := Query{Like: [][]float32{unit(between...)}, Limit: 30}
 	before := countOfKind(x.Search(q), 2, 20)
 	q.Unlike = x.vectorsOf(22)
-	if after := countOfKind(x.Search(q), 2, 20); before < 15 || after > 5 {
+	if after := countOfKind(x.Search(q), 2, 20); before < 10 || after > before/2 {
 		t.Errorf("%d of the unwanted kind before, and %d after", before, after)
+	}
+	q.Limit = x.Len() / 2
+	if slices.ContainsFunc(x.Search(q), func(h Hit) bool { return h.ID == 22 }) {
+		t.Error("the counter-example itself is in the upper half")
 	}
 }
 

@@ -16,12 +16,12 @@ type Profile struct {
 	Taken, Fetched time.Time
 	Palette        []features.Swatch
 	Tags           []string
-	Showings       []Showing
+	Appearances    []Appearance
 	Texts          []Text // of the first pooledCopies in a group
 }
 
-// A Showing is one of the first places where a picture is shown.
-type Showing struct {
+// An Appearance is one of the first places where a picture is shown.
+type Appearance struct {
 	URL, Page, Tag, License, Author string
 }
 
@@ -47,7 +47,7 @@ func (s *Store) TakeUnindexed(ctx context.Context, limit int) ([]Profile, error)
 		for i := range profiles {
 			db.fail(ctx.Err())
 			if p := &profiles[i]; p.Listed {
-				p.Showings = showingsOf(db, p.ID)
+				p.Appearances = appearancesOf(db, p.ID)
 				if i < pooledCopies || profiles[i-pooledCopies].Group != p.Group {
 					p.Texts = imageTexts(db, p.ID)
 				}
@@ -67,22 +67,22 @@ const selectProfiles = `SELECT i.id, i.group_id, i.state = 'listed', coalesce(u.
 func (p *Profile) fields() []any {
 	return []any{
 		&p.ID, &p.Group, &p.Listed, &p.Dead, &p.Format, &p.Width, &p.Height,
-		(*millis)(&p.Taken), (*millis)(&p.Fetched), (*swatches)(&p.Palette), fromJSON{&p.Tags},
+		(*millis)(&p.Taken), (*millis)(&p.Fetched), (*storedPalette)(&p.Palette), fromJSON{&p.Tags},
 	}
 }
 
-func showingsOf(db *session, imageID int64) []Showing {
-	return all(db, func(s *Showing) []any {
+func appearancesOf(db *session, imageID int64) []Appearance {
+	return all(db, func(s *Appearance) []any {
 		return []any{&s.URL, (*orEmpty)(&s.Page), (*orEmpty)(&s.Tag), (*orEmpty)(&s.License), (*orEmpty)(&s.Author)}
 	}, `SELECT u.url, p.url, o.tag, o.license, o.author FROM urls u
 		LEFT JOIN occurrences o ON o.url_id = u.id LEFT JOIN urls p ON p.id = o.page_id
 		WHERE u.image_id = ? LIMIT 32`, imageID)
 }
 
-// swatches scans a palette as saveLook writes it.
-type swatches []features.Swatch
+// storedPalette scans a palette as saveLook writes it.
+type storedPalette []features.Swatch
 
-func (s *swatches) Scan(src any) error {
+func (s *storedPalette) Scan(src any) error {
 	for b, _ := src.([]byte); len(b) >= 4; b = b[4:] {
 		*s = append(*s, features.Swatch{R: b[0], G: b[1], B: b[2], Share: float32(b[3]) / 255})
 	}

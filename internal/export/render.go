@@ -1,0 +1,79 @@
+package export
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"image/png"
+	"io/fs"
+	"os"
+
+	"bowerbird/features"
+	"bowerbird/internal/export/exif"
+	"bowerbird/store"
+)
+
+// jpegQuality is img2dataset's default.
+const jpegQuality = 95
+
+// errDamaged marks an original that is gone, or is not what was stored.
+var errDamaged = errors.New("damaged")
+
+// An imageFile is a picture as it is exported.
+type imageFile struct {
+	data          []byte
+	format        string
+	width, height int
+}
+
+func (f imageFile) extension() string {
+	if f.format == "jpeg" {
+		return ".jpg"
+	}
+	return "." + f.format
+}
+
+// render returns a picture's file, changed as little as the options allow.
+func (o Options) render(ctx context.Context, r store.Record) (imageFile, error) {
+	data, err := os.ReadFile(r.File)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && store.DigestOf(data) != r.SHA256 {
+		return imageFile{}, errDamaged
+	}
+	if err != nil {
+		return imageFile{}, err
+	}
+	file := imageFile{data, r.Format, r.Width, r.Height}
+	tooLarge := o.Resize > 0 && max(r.Width, r.Height) > o.Resize
+	if !tooLarge && !o.StripEXIF && o.Format != WebDataset {
+		return file, nil
+	}
+	stripped, lossless := exif.Strip(data, r.Format)
+	// Loaders of shards expect one extension throughout, and do not turn pictures.
+	if tooLarge || !lossless || o.Format == WebDataset && r.Format != "jpeg" {
+		return o.redraw(ctx, r, data)
+	}
+	if o.StripEXIF {
+		file.data = stripped
+	}
+	return file, nil
+}
+
+// redraw encodes a picture anew: upright, opaque, within the size limit and without metadata.
+func (o Options) redraw(ctx context.Context, r store.Record, original []byte) (imageFile, error) {
+	picture, err := features.Decode(ctx, original, o.Resize)
+	if err != nil {
+		return imageFile{}, fmt.Errorf("read picture %d: %w", r.ID, err)
+	}
+	file := imageFile{format: "jpeg", width: picture.Rect.Dx(), height: picture.Rect.Dy()}
+	var encoded bytes.Buffer
+	if o.Format != WebDataset && (r.Format == "png" || r.Format == "gif") { // often drawings, which JPEG smears
+		file.format, err = "png", png.Encode(&encoded, picture)
+	} else { // Opaque pixels are the same in both types, and only RGBA has a fast path.
+		err = jpeg.Encode(&encoded, (*image.RGBA)(picture), &jpeg.Options{Quality: jpegQuality})
+	}
+	file.data = encoded.Bytes()
+	return file, err
+}

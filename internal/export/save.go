@@ -1,0 +1,98 @@
+package export
+
+import (
+	"archive/zip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"bowerbird/internal/search"
+	"bowerbird/internal/staging"
+)
+
+// A Destination is where Save puts a data set.
+type Destination struct {
+	Path      string // a file for a CSV list or if it ends in .zip, and otherwise a folder
+	Overwrite bool   // replaces an earlier export, but nothing else
+}
+
+// Save writes the data set of a query to the disk, where it appears whole or not at all.
+func (e *Exporter) Save(ctx context.Context, to Destination, q search.Query, o Options) (summary Summary, err error) {
+	oneFile := o.Format == CSV || strings.EqualFold(filepath.Ext(to.Path), ".zip")
+	if info, err := os.Stat(to.Path); err == nil && info.IsDir() && oneFile {
+		return Summary{}, fmt.Errorf("%s is a folder: name a file, such as %s", to.Path, filepath.Join(to.Path, "pictures"+o.Extension()))
+	}
+	err = staging.Build(to.Path, to.mayReplace, func(path string) error {
+		if oneFile {
+			return writeFile(directory(filepath.Dir(path)), filepath.Base(path), func(w io.Writer) error {
+				summary, err = e.Stream(ctx, w, q, o)
+				return err
+			})
+		}
+		set, err := e.choose(ctx, q, o)
+		if err == nil {
+			summary, err = set.finish(set.writeTree(ctx, directory(path)))
+		}
+		return err
+	})
+	return summary, err
+}
+
+func (to Destination) mayReplace(path string) error {
+	if err := checkExport(path); err != nil {
+		return fmt.Errorf("%s exists and will not be replaced, since %w: name another place", to.Path, err)
+	}
+	if !to.Overwrite {
+		return fmt.Errorf("%s exists, and holds an earlier export: replace it with --overwrite, or name another place", to.Path)
+	}
+	return nil
+}
+
+var errForeign = errors.New("it is not an export")
+
+// checkExport returns an error unless all that is at path was written by Save.
+func checkExport(path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return checkTree(os.DirFS(path))
+	}
+	if archive, err := zip.OpenReader(path); err == nil {
+		defer archive.Close()
+		return checkTree(archive)
+	}
+	return checkStart(os.DirFS(filepath.Dir(path)), filepath.Base(path), byteOrderMark+strings.Join(listHeader, ",")+"\n")
+}
+
+// exportedName matches the files of a data set, and the one that macOS adds to any folder.
+var exportedName = regexp.MustCompile(`^README\.md$|(^|/)\.DS_Store$|` +
+	`^((train|validation|test)/)?(metadata\.jsonl|(images|yes|no)/[0-9a-f]{64}\.[a-z]+|\d{5,}(\.tar|_stats\.json))$`)
+
+func checkTree(files fs.FS) error {
+	if err := checkStart(files, cardName, cardMark); err != nil {
+		return err
+	}
+	return fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && !exportedName.MatchString(name) {
+			return fmt.Errorf("%s was added to it", name)
+		}
+		return err
+	})
+}
+
+func checkStart(files fs.FS, name, mark string) error {
+	file, err := files.Open(name)
+	if err != nil {
+		return errForeign
+	}
+	defer file.Close()
+	start := make([]byte, len(mark))
+	if _, err := io.ReadFull(file, start); err != nil || string(start) != mark {
+		return errForeign
+	}
+	return nil
+}

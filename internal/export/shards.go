@@ -1,0 +1,113 @@
+package export
+
+import (
+	"archive/tar"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strconv"
+	"time"
+)
+
+// writeShards writes a split as img2dataset does: 00000.tar with KEY.jpg,
+// KEY.json and KEY.txt for each picture, and 00000_stats.json beside it.
+func (d *dataSet) writeShards(ctx context.Context, out tree, split part) error {
+	w := &shardWriter{out: out, folder: split.name, size: d.options.ShardSize}
+	if err := d.eachSample(ctx, split, w.add); err != nil {
+		w.abandon()
+		return err
+	}
+	return w.endShard()
+}
+
+type shardWriter struct {
+	out    tree
+	folder string
+	size   int // pictures in a full shard
+
+	number, count int            // of the current shard, and of the pictures in it
+	file          io.WriteCloser // nil between shards
+	tar           *tar.Writer
+}
+
+// shardRow adds the fields that img2dataset's readers look for.
+type shardRow struct {
+	Key          string  `json:"key"`
+	Status       string  `json:"status"`
+	ErrorMessage *string `json:"error_message"`
+	metadata
+}
+
+func (w *shardWriter) name(suffix string) string {
+	return path.Join(w.folder, fmt.Sprintf("%05d%s", w.number, suffix))
+}
+
+// key is the shard's number, and the picture's in as many digits as a full shard needs.
+func (w *shardWriter) key() string {
+	return fmt.Sprintf("%05d%0*d", w.number, len(strconv.Itoa(w.size-1)), w.count)
+}
+
+func (w *shardWriter) add(s sample) (err error) {
+	if w.file == nil {
+		if w.file, err = w.out.create(w.name(".tar")); err != nil {
+			return err
+		}
+		w.tar = tar.NewWriter(w.file)
+	}
+	if err := w.writeSample(s); err != nil {
+		return err
+	}
+	if w.count++; w.count == w.size {
+		return w.endShard()
+	}
+	return nil
+}
+
+func (w *shardWriter) writeSample(s sample) error {
+	row, err := json.Marshal(shardRow{Key: w.key(), Status: "success", metadata: s.metadata})
+	if err != nil {
+		return err
+	}
+	for _, member := range []struct {
+		extension string
+		data      []byte
+	}{{".jpg", s.image.data}, {".json", row}, {".txt", []byte(s.Caption)}} {
+		// A fixed time makes equal data sets equal files.
+		header := &tar.Header{Name: w.key() + member.extension, Size: int64(len(member.data)), Mode: 0o444, ModTime: time.Unix(0, 0)}
+		if err := w.tar.WriteHeader(header); err != nil {
+			return err
+		}
+		if _, err := w.tar.Write(member.data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *shardWriter) endShard() error {
+	if w.file == nil {
+		return nil
+	}
+	err := errors.Join(w.tar.Close(), w.file.Close())
+	if w.file = nil; err != nil {
+		return err
+	}
+	err = writeFile(w.out, w.name("_stats.json"), func(file io.Writer) error {
+		return newEncoder(file).Encode(map[string]any{
+			"count": w.count, "successes": w.count, "failed_to_download": 0, "failed_to_resize": 0,
+			"status_dict": map[string]int{"success": w.count},
+		})
+	})
+	w.number, w.count = w.number+1, 0
+	return err
+}
+
+// abandon closes the current shard after a failure, which is the error to report.
+func (w *shardWriter) abandon() {
+	if w.file != nil {
+		_ = w.file.Close()
+	}
+}

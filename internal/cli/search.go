@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bowerbird/features"
 	"bowerbird/internal/curate"
 	"bowerbird/internal/search"
 )
@@ -104,6 +106,10 @@ func (a *app) examples(typed []string) (examples []search.Example, _ error) {
 			data, err := file.Read()
 			if err != nil {
 				return nil, err
+			}
+			if len(files) > 1 && features.Sniff(data) == "" {
+				a.skip(file.Name, errors.New("not a picture"))
+				continue
 			}
 			examples = append(examples, search.Example{Data: data, Name: file.Name})
 		}

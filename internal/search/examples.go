@@ -86,9 +86,26 @@ func (r exampleReader) read(ctx context.Context, example Example) (vector []floa
 	return r.space.Project(picture.Vector), copies, err
 }
 
-// nearest returns the allowed pictures that best fit the examples.
-func (x *examples) nearest(limit int, allow func(id int64) bool) []similar.Hit {
-	return x.projection.search(similar.Query{Like: x.like.vectors, Unlike: x.unlike.vectors, Limit: limit, Allow: allow})
+// nearest returns the allowed pictures that are most like some vectors, and unlike the counter-examples.
+func (x *examples) nearest(like [][]float32, limit int, allow func(id int64) bool) []similar.Hit {
+	return x.projection.search(similar.Query{Like: like, Unlike: x.unlike.vectors, Limit: limit, Allow: allow})
+}
+
+// movedTowards returns the examples' vectors, each moved a share of the way to
+// the centre of some hits, as in Rocchio's relevance feedback.
+func (x *examples) movedTowards(hits []similar.Hit, share float64) (moved [][]float32) {
+	centre := make([]float32, len(x.like.vectors[0]))
+	for _, hit := range hits {
+		addScaled(centre, 1, x.projection.vector(hit.ID))
+	}
+	normalise(centre)
+	for _, example := range x.like.vectors {
+		vector := make([]float32, len(centre))
+		addScaled(vector, share, centre)
+		addScaled(vector, 1-share, example)
+		moved = append(moved, normalise(vector))
+	}
+	return moved
 }
 
 // closeness scores one picture against the nearest of some vectors, on the scale of similar.Hit.
@@ -99,6 +116,16 @@ func (p *projection) closeness(id int64, to ...[]float32) (best float64) {
 		}
 	}
 	return min(best, 1)
+}
+
+func addScaled(sum []float32, factor float64, v []float32) {
+	blas32.Axpy(float32(factor), asBLAS(v), asBLAS(sum))
+}
+
+// normalise scales v to unit length, and returns it.
+func normalise(v []float32) []float32 {
+	blas32.Scal(1/max(blas32.Nrm2(asBLAS(v)), 1e-9), asBLAS(v))
+	return v
 }
 
 func asBLAS(v []float32) blas32.Vector { return blas32.Vector{N: len(v), Inc: 1, Data: v} }

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"gonum.org/v1/gonum/blas/blas32"
-
 	"bowerbird/internal/curate"
 	"bowerbird/internal/search/index"
 	"bowerbird/internal/search/lsi"
@@ -108,10 +106,9 @@ func (w wordLooks) look(clauses []clause) (sum []float32) {
 		if sum == nil {
 			sum = make([]float32, len(look))
 		}
-		blas32.Axpy(1, asBLAS(look), asBLAS(sum))
+		addScaled(sum, 1, look)
 	}
-	blas32.Scal(1/blas32.Nrm2(asBLAS(sum)), asBLAS(sum))
-	return sum
+	return normalise(sum)
 }
 
 // considerLookalikes adds, after all literal matches, pictures that look like the words.

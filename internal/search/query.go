@@ -1,10 +1,9 @@
 package search
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"bowerbird/store"
 )
@@ -57,16 +56,8 @@ func (q Query) Check() error {
 	case len(q.Like)+len(q.Unlike) > maxExamples:
 		return badQuery("there are over %d examples: give fewer, or make a topic of them", maxExamples)
 	}
-	for name := range q.Signals {
-		if !slices.Contains(SignalNames(), name) {
-			return badQuery("there is no signal %q: use %s", name, strings.Join(SignalNames(), ", "))
-		}
-	}
-	if err := q.checkChoices(); err != nil {
-		return err
-	}
 	_, err := q.cardTests()
-	return err
+	return cmp.Or(checkSignals(q.Signals), q.checkChoices(), err)
 }
 
 // An Example is a stored picture or, if Data is set, the bytes of an image file.

@@ -12,6 +12,10 @@ import (
 // pages fit together.
 const fusionDepth = 2000
 
+// feedbackDepth is how many of those matches then help the examples to find
+// pictures without the words.
+const feedbackDepth = 20
+
 // unrelated is the likeness of pictures that have nothing in common.
 const unrelated = 0.5
 
@@ -109,15 +113,16 @@ func (r *ranking) admitsByWords(id int64) bool {
 
 // considerExamples ranks by look, and by words too if there are any.
 func (r *ranking) considerExamples(x *examples) {
+	like := x.like.vectors
 	if r.words != nil {
-		matches := x.nearest(fusionDepth, r.admitsByWords)
-		r.likeness.set(r.view, matches...)
-		if len(matches) > 0 {
+		if matches := x.nearest(like, fusionDepth, r.admitsByWords); len(matches) > 0 {
+			r.likeness.set(r.view, matches...)
 			r.likeness.others = min(unrelated, matches[len(matches)-1].Score)
+			like = x.movedTowards(matches[:min(feedbackDepth, len(matches))], 1-r.weight)
 		}
 	}
 	// Beyond the words' matches only looks count, so the nearest are enough.
-	others := x.nearest(r.best.size, func(id int64) bool { return r.sieve.admits(id) && !r.admitsByWords(id) })
+	others := x.nearest(like, r.best.size, func(id int64) bool { return r.sieve.admits(id) && !r.admitsByWords(id) })
 	r.likeness.set(r.view, others...)
 	for _, id := range r.noteCopies(x) {
 		r.consider(id)

@@ -1,6 +1,9 @@
 package search
 
 import (
+	"slices"
+	"strings"
+
 	"bowerbird/internal/search/index"
 )
 
@@ -39,17 +42,34 @@ var signals = []signal{
 	{name: "reuse", weight: 0.03, prior: true, value: reuseValue},
 }
 
-// SignalNames lists what Query.Signals can switch: the parts of a score, then
-// the text fields of BM25F.
-func SignalNames() []string {
-	var names []string
+// A Switch is something that Query.Signals can turn on or off.
+type Switch struct {
+	Name string
+	On   bool // by default
+}
+
+// Signals lists the parts of a score, then the text fields of BM25F.
+func Signals() (switches []Switch) {
 	for _, s := range signals {
-		names = append(names, s.name)
+		switches = append(switches, Switch{s.name, !s.off})
 	}
 	for _, field := range index.FieldOrder {
-		names = append(names, string(field))
+		switches = append(switches, Switch{string(field), true})
 	}
-	return names
+	return switches
+}
+
+func checkSignals(switched map[string]bool) error {
+	var names []string
+	for _, s := range Signals() {
+		names = append(names, s.Name)
+	}
+	for name := range switched {
+		if !slices.Contains(names, name) {
+			return badQuery("there is no signal %q: use %s", name, strings.Join(names, ", "))
+		}
+	}
+	return nil
 }
 
 func activeSignals(switches map[string]bool) []signal {

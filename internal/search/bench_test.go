@@ -1,0 +1,148 @@
+package search_test
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/binary"
+	"flag"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"net/url"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"bowerbird/features"
+	"bowerbird/internal/curate"
+	"bowerbird/internal/search"
+	"bowerbird/store"
+)
+
+var (
+	benchPictures = flag.Int("pictures", 100_000, "the `number` of rows that BenchmarkSearch generates")
+	benchFolder   = flag.String("collection", "", "keep the generated rows in this `folder`, or reuse them")
+)
+
+// BenchmarkSearch times a warm engine on generated rows.
+func BenchmarkSearch(b *testing.B) {
+	engine := generatedEngine(b)
+	for _, bench := range []struct{ name, query string }{
+		{"rare word", "q=w5%03d"},
+		{"word in half", "q=common"},
+		{"three words", "q=common+w1+w%d"},
+		{"phrase", `q="common+w1"`},
+		{"prefix", "q=w2*"},
+		{"word in half, filtered", "q=common&site=s3.example&min-size=400"},
+		{"example", "like=%d"},
+		{"both, word in half", "q=common&like=%d"},
+		{"browse", ""},
+	} {
+		b.Run(bench.name, func(b *testing.B) {
+			var times []time.Duration
+			for i := 1; b.Loop(); i++ {
+				query := bench.query
+				if strings.Contains(query, "%") {
+					query = fmt.Sprintf(query, 1+i%999)
+				}
+				times = append(times, timeSearch(b, engine, query))
+			}
+			slices.Sort(times)
+			var memory runtime.MemStats
+			runtime.ReadMemStats(&memory)
+			b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "p95-ms")
+			b.ReportMetric(float64(memory.Sys)/1e6, "peak-MB")
+		})
+	}
+}
+
+func timeSearch(b *testing.B, engine *search.Engine, query string) time.Duration {
+	values, err := url.ParseQuery(query)
+	check(b, err)
+	q, err := search.ParseValues(values)
+	check(b, err)
+	start := time.Now()
+	_, err = engine.Search(b.Context(), q)
+	check(b, err)
+	return time.Since(start)
+}
+
+func generatedEngine(b *testing.B) *search.Engine {
+	s, err := store.Create(b.Context(), cmp.Or(*benchFolder, b.TempDir()))
+	check(b, err)
+	b.Cleanup(func() { check(b, s.Close()) })
+	curator := curate.New(s, func(string) (features.Descriptor, error) { return madeUp{}, nil })
+	d, err := curator.Descriptor(b.Context(), curate.DefaultDescriptor)
+	check(b, err)
+	engine := search.New(s, curator)
+	last, err := s.LastImageID(b.Context())
+	if check(b, err); last == 0 {
+		generate(b, s.Dir(), d.ID)
+		for _, step := range []func(context.Context) error{engine.Index, engine.Rebuild} {
+			start := time.Now()
+			check(b, step(b.Context()))
+			b.Logf("indexing, then the rest of a rebuild: %v", time.Since(start))
+		}
+	}
+	timeSearch(b, engine, "q=common&like=1")
+	return engine
+}
+
+// madeUp has raw vectors as short as projected ones, which keeps a million of them small.
+type madeUp struct{ features.Descriptor }
+
+const madeUpSize = 64
+
+func (madeUp) Name() string    { return curate.DefaultDescriptor }
+func (madeUp) Version() string { return "made up" }
+func (madeUp) Blocks() []features.Block {
+	return []features.Block{{Name: "all", Size: madeUpSize, Weight: 1}}
+}
+
+// generate writes pages of ten pictures, each with 22 words from a Zipf distribution.
+func generate(b *testing.B, dir string, descriptorID int64) {
+	db, err := sql.Open("sqlite3", "file:"+filepath.Join(dir, "bowerbird.db")+"?_synchronous=OFF&_stmt_cache_size=16&_cache_size=-200000")
+	check(b, err)
+	defer db.Close()
+	db.SetMaxOpenConns(1)
+	exec := func(statement string, args ...any) {
+		_, err := db.Exec(statement, args...)
+		check(b, err)
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	zipf := rand.NewZipf(random, 1.1, 3, 200_000)
+	sentence := func(words int) string {
+		var s strings.Builder
+		for range words {
+			fmt.Fprint(&s, " w", zipf.Uint64())
+		}
+		return s.String()
+	}
+	exec(`BEGIN; INSERT INTO hosts VALUES (1, 'example')`)
+	for id := 1; id <= *benchPictures; id++ {
+		page, site := *benchPictures+1+(id-1)/10, fmt.Sprintf("http://s%d.example/", (id-1)/10%20)
+		if id%10 == 1 {
+			exec(`INSERT INTO urls (id, key, host_id) VALUES (?1, ?2 || ?1, 1)`, page, site)
+			exec(`INSERT INTO pages VALUES (?, ?, '')`, page, sentence(4))
+			exec(`INSERT INTO links VALUES (?, ?, '', NULL, 0)`, *benchPictures+1+random.IntN(1+id/10), page)
+		}
+		exec(`INSERT INTO images (id, sha256, format, width, height, bytes, url_id, page_id, state, stored_at, group_id)
+			VALUES (?1, format('%064d', ?1), 'jpeg', 800, ?2, 0, ?1, ?3, 'listed', 0, ?1)`, id, 200+random.IntN(600), page)
+		exec(`INSERT INTO urls (id, key, host_id, image_id) VALUES (?1, ?2 || ?1, 1, ?1)`, id, site)
+		exec(`INSERT INTO occurrences VALUES (?1, ?1, ?2, NULL, 'img', '', ?3, '', '', ?4, '', '')`,
+			id, page, []string{"common", "other"}[id%2]+sentence(5), sentence(12))
+		exec(`INSERT INTO vectors VALUES (?, ?, ?)`, descriptorID, id, randomVector(random))
+	}
+	exec(`UPDATE descriptors SET embedded_through = ?; COMMIT`, *benchPictures)
+}
+
+func randomVector(random *rand.Rand) (blob []byte) {
+	for range madeUpSize {
+		blob = binary.LittleEndian.AppendUint32(blob, math.Float32bits(float32(random.NormFloat64())))
+	}
+	return blob
+}

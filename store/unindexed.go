@@ -16,12 +16,12 @@ type Profile struct {
 	Taken, Fetched time.Time
 	Palette        []features.Swatch
 	Tags           []string
-	Appearances    []Appearance
+	Places         []ProfilePlace
 	Texts          []Text // of the first pooledCopies in a group
 }
 
-// An Appearance is one of the first places where a picture is shown.
-type Appearance struct {
+// A ProfilePlace is one of the first places where a picture is shown.
+type ProfilePlace struct {
 	URL, Page, Tag, License, Author string
 }
 
@@ -47,7 +47,7 @@ func (s *Store) TakeUnindexed(ctx context.Context, limit int) ([]Profile, error)
 		for i := range profiles {
 			db.fail(ctx.Err())
 			if p := &profiles[i]; p.Listed {
-				p.Appearances = appearancesOf(db, p.ID)
+				p.Places = profilePlaces(db, p.ID)
 				if i < pooledCopies || profiles[i-pooledCopies].Group != p.Group {
 					p.Texts = imageTexts(db, p.ID)
 				}
@@ -71,8 +71,8 @@ func (p *Profile) fields() []any {
 	}
 }
 
-func appearancesOf(db *session, imageID int64) []Appearance {
-	return all(db, func(s *Appearance) []any {
+func profilePlaces(db *session, imageID int64) []ProfilePlace {
+	return all(db, func(s *ProfilePlace) []any {
 		return []any{&s.URL, (*orEmpty)(&s.Page), (*orEmpty)(&s.Tag), (*orEmpty)(&s.License), (*orEmpty)(&s.Author)}
 	}, `SELECT u.url, p.url, o.tag, o.license, o.author FROM urls u
 		LEFT JOIN occurrences o ON o.url_id = u.id LEFT JOIN urls p ON p.id = o.page_id

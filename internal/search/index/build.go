@@ -105,8 +105,8 @@ func largestFirst(a, b store.Profile) int {
 func usage(copies []store.Profile) (embedded bool, pages uint8) {
 	var urls []string
 	for _, p := range copies {
-		embedded = embedded || len(p.Appearances) == 0
-		for _, s := range p.Appearances {
+		embedded = embedded || len(p.Places) == 0
+		for _, s := range p.Places {
 			embedded, urls = embedded || s.Tag == "img", append(urls, s.Page)
 		}
 	}
@@ -190,7 +190,7 @@ func (b *builder) addFacets(p store.Profile) {
 	for _, tag := range p.Tags {
 		add(Tag, tag)
 	}
-	for _, s := range p.Appearances {
+	for _, s := range p.Places {
 		site, host := weburl.Host(cmp.Or(s.Page, s.URL)), weburl.Host(s.URL)
 		if add(Site, site); host != site {
 			add(Host, host)

@@ -3,7 +3,7 @@
 TAGS ?= nodynamic$(shell pkg-config --exists libjpeg 2>/dev/null && echo ,turbo)
 TESTFLAGS ?=
 
-.PHONY: build test lint demo clean
+.PHONY: build test lint neural demo clean
 
 build:
 	go build -tags $(TAGS) -o bin/bowerbird .
@@ -15,6 +15,11 @@ lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt needed: $$unformatted"; exit 1; }
 	go vet -tags $(TAGS) ./...
 	golangci-lint run --build-tags $(TAGS) ./...
+
+# ONNX Runtime and the dinov2 model go into the user's cache; see docs/neural.md.
+neural: build
+	bin/bowerbird model runtime
+	bin/bowerbird model get dinov2
 
 demo: build
 	bin/bowerbird demo

@@ -54,6 +54,18 @@ func (s *Store) DescriptorID(ctx context.Context, name, version string) (int64, 
 	return id, err
 }
 
+// lacksVector holds for a picture i that should have a descriptor's vector and does not.
+const lacksVector = `state IN ('listed', 'example')
+	AND NOT EXISTS (SELECT 1 FROM vectors WHERE descriptor_id = ? AND image_id = i.id)`
+
+// CountUnembedded returns how many pictures lack the descriptor's vector.
+func (s *Store) CountUnembedded(ctx context.Context, descriptorID int64) (int, error) {
+	return read(ctx, s, func(db *session) int {
+		return value[int](db, `SELECT count(*) FROM images i
+			WHERE id > (SELECT embedded_through FROM descriptors WHERE id = ?) AND `+lacksVector, descriptorID, descriptorID)
+	})
+}
+
 // Unembedded returns the next pictures that lack the descriptor's vector, and
 // the id up to which it looked, to be passed to SaveVectors. That id is 0 when
 // there is nothing left to look at.
@@ -63,8 +75,7 @@ func (s *Store) Unembedded(ctx context.Context, descriptorID int64, limit int) (
 		if done >= last {
 			return
 		}
-		ids = column[int64](db, `SELECT id FROM images i WHERE id > ? AND id <= ? AND state IN ('listed', 'example')
-			AND NOT EXISTS (SELECT 1 FROM vectors WHERE descriptor_id = ? AND image_id = i.id)
+		ids = column[int64](db, `SELECT id FROM images i WHERE id > ? AND id <= ? AND `+lacksVector+`
 			ORDER BY id LIMIT ?`, done, last, descriptorID, limit)
 		if through = last; len(ids) == limit {
 			through = ids[limit-1]
@@ -88,6 +99,14 @@ func (s *Store) Vectors(ctx context.Context, descriptorID, after int64, limit in
 	return read(ctx, s, func(db *session) []Vector {
 		return all(db, (*Vector).fields, `SELECT image_id, data FROM vectors
 			WHERE descriptor_id = ? AND image_id > ? ORDER BY image_id LIMIT ?`, descriptorID, after, limit)
+	})
+}
+
+// VectorOf returns the descriptor's vector of a content, or nil if none is stored.
+func (s *Store) VectorOf(ctx context.Context, descriptorID int64, digest Digest) ([]float32, error) {
+	return read(ctx, s, func(db *session) []float32 {
+		return value[floats](db, `SELECT v.data FROM images i JOIN vectors v ON v.descriptor_id = ? AND v.image_id = i.id
+			WHERE i.sha256 = ?`, descriptorID, digest)
 	})
 }
 

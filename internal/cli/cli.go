@@ -29,6 +29,7 @@ type app struct {
 	json   bool
 	stdout io.Writer
 	stderr *messages
+	models models
 }
 
 // Run runs a command line, without the program's name, and returns its exit status.
@@ -86,6 +87,7 @@ those, and keeps them, with their text, in a collection that you can search.`,
 		a.whyCommand(),
 		a.checkCommand(),
 		a.demoCommand(),
+		a.modelCommand(),
 		a.versionCommand(),
 	)
 	return root

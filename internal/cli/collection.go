@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bowerbird/features"
 	"bowerbird/internal/curate"
 	"bowerbird/internal/search"
 	"bowerbird/store"
@@ -18,11 +17,6 @@ type collection struct {
 	*store.Store
 	curator *curate.Curator
 	engine  *search.Engine
-}
-
-// descriptor looks up a descriptor by the name that users give it.
-func (a *app) descriptor(name string) (features.Descriptor, error) {
-	return curate.BuiltIn(name)
 }
 
 // open runs fn on the collection, which must exist.
@@ -45,6 +39,7 @@ func (a *app) use(s *store.Store, err error, fn func(collection) error) error {
 		return err
 	}
 	curator := curate.New(s, a.descriptor)
+	curator.Embedding = a.showEmbedding
 	return errors.Join(fn(collection{s, curator, search.New(s, curator)}), s.Close())
 }
 

@@ -27,11 +27,6 @@ func (f *definitionFlags) register(cmd *cobra.Command) {
 	descriptorFlag(cmd, &f.descriptor)
 }
 
-func descriptorFlag(cmd *cobra.Command, name *string) {
-	cmd.Flags().StringVar(name, "descriptor", "", "how pictures are compared (`NAME`): classic (the default) or paper")
-	completeWith(cmd, "descriptor", choices("classic", "paper"))
-}
-
 // definition checks the flags and finds the files, before anything is created.
 func (a *app) definition(f *definitionFlags) (d curate.Definition, err error) {
 	d = curate.Definition{Descriptor: f.descriptor, Skip: a.skip}

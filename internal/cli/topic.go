@@ -51,6 +51,10 @@ func (a *app) define(ctx context.Context, name string, d curate.Definition, fn f
 		if err != nil {
 			return err
 		}
+		// Another descriptor may take hours to catch up, and here its progress shows.
+		if _, err := c.curator.Judge(ctx, t.Name, curate.AtRest); err != nil {
+			return err
+		}
 		return fn(c, t)
 	})
 }

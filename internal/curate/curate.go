@@ -20,6 +20,9 @@ const DefaultDescriptor = "classic"
 
 // A Curator looks after one collection. It is safe for concurrent use.
 type Curator struct {
+	// Embedding, if set before any other use, is told how far Embed has come.
+	Embedding func(descriptor string, done, total int)
+
 	store *store.Store
 	find  func(name string) (features.Descriptor, error)
 
@@ -54,6 +57,8 @@ func BuiltIn(name string) (features.Descriptor, error) {
 type Descriptor struct {
 	features.Descriptor
 	ID int64
+
+	store *store.Store
 }
 
 // Descriptor returns the descriptor of that name.
@@ -71,7 +76,7 @@ func (c *Curator) Descriptor(ctx context.Context, name string) (Descriptor, erro
 	if err != nil {
 		return Descriptor{}, err
 	}
-	c.descriptors[name] = Descriptor{found, id}
+	c.descriptors[name] = Descriptor{found, id, c.store}
 	return c.descriptors[name], nil
 }
 

@@ -64,7 +64,7 @@ func (in Intake) analyzeFile(ctx context.Context, f File, keepIn *store.Store) (
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return store.LocalImage{}, unreadable{failure.Err}
 	}
-	picture, err := features.Analyze(ctx, data, features.Options{Descriptor: in.Descriptor.Descriptor})
+	picture, err := in.Descriptor.Analyze(ctx, data)
 	if rejection, ok := errors.AsType[*features.Rejection](err); ok {
 		return store.LocalImage{}, unreadable{rejection}
 	}

@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"bowerbird/features"
+	"bowerbird/internal/curate"
+	"bowerbird/internal/neural"
+)
+
+// descriptor looks up a descriptor by the name that users give it.
+func (a *app) descriptor(name string) (features.Descriptor, error) {
+	if d, err := curate.BuiltIn(name); err == nil {
+		return d, nil
+	}
+	cache, err := a.models.open()
+	if err != nil {
+		return nil, err
+	}
+	d, err := cache.Descriptor(name)
+	if errors.Is(err, neural.ErrUnknown) {
+		return nil, curate.InputError(fmt.Sprintf("unknown descriptor %q: use %s, or the path of a model's folder, such as ./%[1]s",
+			name, strings.Join(descriptorNames(cache), ", ")))
+	}
+	return d, err
+}
+
+func descriptorNames(cache *neural.Cache) []string {
+	models, _ := cache.Names() // only suggestions are lost
+	return append([]string{features.Classic().Name(), features.Paper().Name()}, models...)
+}
+
+// descriptorFlag adds --descriptor to a command.
+func descriptorFlag(cmd *cobra.Command, name *string) {
+	cmd.Flags().Var((*descriptorName)(name), "descriptor",
+		"how pictures are compared (`NAME`): classic (the default), paper, dinov2, another model or a model's folder")
+	completeWith(cmd, "descriptor", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		cache, err := new(models).open()
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
+		return descriptorNames(cache), cobra.ShellCompDirectiveNoFileComp
+	})
+}
+
+// A descriptorName makes a folder's path absolute, so that a topic which
+// remembers it works from any directory.
+type descriptorName string
+
+func (n *descriptorName) String() string { return string(*n) }
+func (n *descriptorName) Type() string   { return "string" }
+
+func (n *descriptorName) Set(typed string) (err error) {
+	if neural.IsPath(typed) {
+		typed, err = filepath.Abs(typed)
+	}
+	*n = descriptorName(typed)
+	return err
+}
+
+func (a *app) showEmbedding(descriptor string, done, total int) {
+	a.stderr.status("Describing with %s: %s of %s", descriptor, count(done), counted(total, "stored picture"))
+}
+
+// models is the user's cache of models. Its settings matter, and are checked,
+// only once a command needs it.
+type models struct {
+	once  sync.Once
+	cache *neural.Cache
+	err   error
+}
+
+func (m *models) open() (*neural.Cache, error) {
+	m.once.Do(func() {
+		var options neural.Options
+		if options, m.err = neuralOptions(); m.err == nil {
+			m.cache = neural.NewCache(options)
+		}
+	})
+	return m.cache, m.err
+}
+
+func neuralOptions() (o neural.Options, err error) {
+	if o.Folder, err = cacheFolder(); err != nil {
+		return o, fmt.Errorf("find a folder for models: %w. Name one with BOWERBIRD_CACHE", err)
+	}
+	if library := os.Getenv("BOWERBIRD_ONNXRUNTIME"); library != "" {
+		// The system would look for a bare file name in its own folders.
+		if o.Runtime, err = filepath.Abs(library); err != nil {
+			return o, err
+		}
+	}
+	if threads := os.Getenv("BOWERBIRD_THREADS"); threads != "" {
+		if o.Threads, err = strconv.Atoi(threads); err != nil || o.Threads < 1 {
+			return o, misuse("BOWERBIRD_THREADS is %q: give a number from 1 up", threads)
+		}
+	}
+	return o, nil
+}
+
+func cacheFolder() (string, error) {
+	if folder := os.Getenv("BOWERBIRD_CACHE"); folder != "" {
+		return filepath.Abs(folder)
+	}
+	folder, err := os.UserCacheDir()
+	return filepath.Join(folder, "bowerbird"), err
+}

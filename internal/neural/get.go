@@ -1,0 +1,139 @@
+package neural
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"bowerbird/internal/neural/dinov2"
+	"bowerbird/internal/neural/hub"
+)
+
+// A source says how to get a model from the Hub.
+type source struct {
+	repository string
+	revision   string
+	hashes     map[string]string // SHA-256 by file name
+
+	// convert, unless nil, makes the ONNX file from the repository's weightsFile.
+	convert func(weights []byte) ([]byte, error)
+}
+
+const weightsFile = "model.safetensors"
+
+// catalogue lists the models that have a short name. They are pinned, so that
+// everyone who gets one has the same version.
+var catalogue = map[string]source{
+	"dinov2": {
+		repository: "facebook/dinov2-small",
+		revision:   "ed25f3a31f01632728cabb09d1542f84ab7b0056",
+		hashes: map[string]string{
+			weightsFile: "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+			configFile:  "14e780d86fa1861f8751f868d7f45425b5feb55c38ca26f152ca5097ab30f828",
+		},
+		convert: dinov2.Convert,
+	},
+}
+
+var repositoryPattern = regexp.MustCompile(`^\w[\w.-]*/\w[\w.-]*$`)
+
+// Get downloads a model, unless it is there already. What to get is a name in
+// the catalogue, or a repository with an ONNX build, as owner/name: that model
+// goes by the second part. A Get that was cut short goes on where it stopped.
+func (c *Cache) Get(ctx context.Context, what string, client hub.Client) (Model, error) {
+	name := path.Base(what)
+	from, catalogued := catalogue[what]
+	if !catalogued {
+		if !repositoryPattern.MatchString(what) {
+			return Model{}, ErrUnknown
+		}
+		if _, taken := catalogue[name]; taken {
+			return Model{}, fmt.Errorf("the name %s is taken: download %s yourself, and name its folder with --descriptor", name, what)
+		}
+		from = source{repository: what}
+	}
+	if !c.has(name) {
+		if err := c.download(ctx, name, from, client); err != nil {
+			return Model{}, err
+		}
+	}
+	model, err := c.Model(name)
+	if err == nil && model.Source != from.repository {
+		return Model{}, fmt.Errorf("another model is named %s: rename or delete %s", name, c.modelFolder(name))
+	}
+	return model, err
+}
+
+// download assembles a model's folder apart, and then moves it into place.
+func (c *Cache) download(ctx context.Context, name string, from source, client hub.Client) error {
+	staging := filepath.Join(c.options.Folder, "downloads", name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(staging), 0o755), os.MkdirAll(c.modelFolder(""), 0o755)); err != nil {
+		return err
+	}
+	lock := flock.New(staging + ".lock")
+	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
+		return err
+	}
+	defer lock.Close()
+	if c.has(name) { // another process was first
+		return nil
+	}
+	if err := from.assemble(ctx, client, staging); err != nil {
+		return err
+	}
+	return os.Rename(staging, c.modelFolder(name))
+}
+
+func (s source) assemble(ctx context.Context, client hub.Client, folder string) error {
+	if err := writeFile(filepath.Join(folder, sourceFile), []byte(s.repository+"\n")); err != nil {
+		return err
+	}
+	// The small file goes first, to refuse an unsuitable model before the large one.
+	if err := s.fetch(ctx, client, configFile, folder); err != nil {
+		return err
+	}
+	if _, err := readPreprocessor(folder); err != nil {
+		return err
+	}
+	if s.convert != nil {
+		return s.fetchAndConvert(ctx, client, folder)
+	}
+	var err error
+	for _, name := range modelFiles {
+		if err = s.fetch(ctx, client, name, folder); !errors.Is(err, hub.ErrUnavailable) {
+			return err
+		}
+	}
+	return fmt.Errorf("%s seems to have no ONNX build: %w", s.repository, err)
+}
+
+func (s source) fetchAndConvert(ctx context.Context, client hub.Client, folder string) error {
+	if err := s.fetch(ctx, client, weightsFile, folder); err != nil {
+		return err
+	}
+	weightsPath := filepath.Join(folder, weightsFile)
+	weights, err := os.ReadFile(weightsPath)
+	if err != nil {
+		return err
+	}
+	model, err := s.convert(weights)
+	if err != nil {
+		return fmt.Errorf("convert %s: %w", weightsPath, err)
+	}
+	if err := writeFile(filepath.Join(folder, modelFile), model); err != nil {
+		return err
+	}
+	return os.Remove(weightsPath)
+}
+
+func (s source) fetch(ctx context.Context, client hub.Client, name, folder string) error {
+	file := hub.File{Repository: s.repository, Revision: s.revision, Name: name, SHA256: s.hashes[name]}
+	return client.Download(ctx, file, filepath.Join(folder, path.Base(name)))
+}

@@ -1,0 +1,63 @@
+package hub
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+)
+
+const (
+	partSuffix = ".part"
+	etagSuffix = ".etag"
+)
+
+var sha256Pattern = regexp.MustCompile(`\b[0-9a-f]{64}\b`)
+
+// A partial is the beginning of a file, with the ETag of the version that it begins.
+type partial struct {
+	path string // of the finished file
+	file *os.File
+	size int64
+	etag string
+}
+
+func openPartial(path string) (*partial, error) {
+	file, err := os.OpenFile(path+partSuffix, os.O_RDWR|os.O_CREATE, 0o644)
+	if err != nil {
+		return nil, err
+	}
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	etag, _ := os.ReadFile(path + etagSuffix) // without it, the download starts over
+	return &partial{path: path, file: file, size: size, etag: string(etag)}, nil
+}
+
+func (p *partial) restart(etag string) (err error) {
+	if err := p.file.Truncate(0); err != nil {
+		return err
+	}
+	if p.size, err = p.file.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	p.etag = etag
+	return os.WriteFile(p.path+etagSuffix, []byte(etag), 0o644)
+}
+
+// finish gives the file its name or, if its hash is not the wanted one, discards it.
+func (p *partial) finish(want string) error {
+	hash := sha256.New()
+	_, err := io.Copy(hash, io.NewSectionReader(p.file, 0, p.size))
+	if err := errors.Join(err, p.file.Sync(), p.file.Close(), os.Remove(p.path+etagSuffix)); err != nil {
+		return err
+	}
+	if got := hex.EncodeToString(hash.Sum(nil)); want != "" && got != want {
+		return errors.Join(fmt.Errorf("its SHA-256 is %s, not %s: try again", got, want), os.Remove(p.file.Name()))
+	}
+	return os.Rename(p.file.Name(), p.path)
+}

@@ -1,0 +1,129 @@
+package neural
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	ort "github.com/yalue/onnxruntime_go"
+	"gonum.org/v1/gonum/blas/blas32"
+)
+
+// maxBatch is small because on a CPU a larger batch only takes more memory.
+const maxBatch = 4
+
+// embeddingOutputs are the outputs that hold an embedding, best first.
+var embeddingOutputs = []string{"image_embeds", "pooler_output", "last_hidden_state"}
+
+// A signature says how to call a model, and what comes back.
+type signature struct {
+	Input, Output string
+	Batch         int // the most pictures in one call
+	Size          int // of a vector
+}
+
+// readSignature finds all but the size, which many files leave open.
+func readSignature(path string) (signature, error) {
+	inputs, outputs, err := ort.GetInputOutputInfo(path)
+	if err != nil {
+		return signature{}, fmt.Errorf("read %s: %w", path, err)
+	}
+	if len(inputs) != 1 || len(inputs[0].Dimensions) != 4 || len(outputs) == 0 {
+		return signature{}, fmt.Errorf("%s does not take pictures alone: use an export of the vision model only", path)
+	}
+	s := signature{Input: inputs[0].Name, Output: outputs[0].Name, Batch: maxBatch}
+	if fixed := inputs[0].Dimensions[0] > 0; fixed {
+		s.Batch = 1
+	}
+	for _, name := range embeddingOutputs {
+		if slices.ContainsFunc(outputs, func(o ort.InputOutputInfo) bool { return o.Name == name }) {
+			s.Output = name
+			break
+		}
+	}
+	return s, nil
+}
+
+// A session is a model in memory. Each call runs on its caller's thread alone:
+// calls side by side use cores better than one call spread over them.
+type session struct{ *ort.DynamicAdvancedSession }
+
+func newSession(path string, s signature) (*session, error) {
+	options, err := ort.NewSessionOptions()
+	if err != nil {
+		return nil, err
+	}
+	defer options.Destroy() //nolint:errcheck // it fails only if done twice
+	if err := options.SetIntraOpNumThreads(1); err != nil {
+		return nil, err
+	}
+	loaded, err := ort.NewDynamicAdvancedSession(path, []string{s.Input}, []string{s.Output}, options)
+	if err != nil {
+		return nil, fmt.Errorf("load %s: %w", path, err)
+	}
+	return &session{loaded}, nil
+}
+
+// embed returns a vector of unit length for each of the pictures in a tensor.
+func (s *session) embed(tensor []float32, pictures int, size image.Point) (vectors [][]float32, err error) {
+	input, err := ort.NewTensor(ort.NewShape(int64(pictures), channels, int64(size.Y), int64(size.X)), tensor)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, input.Destroy()) }()
+	outputs := []ort.Value{nil}
+	if err := s.Run([]ort.Value{input}, outputs); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, outputs[0].Destroy()) }()
+	output, ok := outputs[0].(*ort.Tensor[float32])
+	if !ok {
+		return nil, errors.New("the model's output is not float32: use its full-precision build")
+	}
+	return pool(output.GetData(), output.GetShape(), pictures)
+}
+
+// pool makes one vector of each picture's part of an output. Of a transformer's
+// tokens it takes the first, and of a convolutional network's maps their means.
+func pool(output []float32, shape []int64, pictures int) ([][]float32, error) {
+	if len(shape) < 2 || len(shape) > 4 || shape[0] != int64(pictures) || len(output) == 0 {
+		return nil, fmt.Errorf("the model's output, of shape %v, is no embedding of %d pictures", shape, pictures)
+	}
+	var vectors [][]float32
+	for part := range slices.Chunk(output, len(output)/pictures) {
+		vector := slices.Clone(part[:shape[len(shape)-1]])
+		if len(shape) == 4 {
+			vector = sums(part, int(shape[2]*shape[3]))
+		}
+		if err := normalize(vector); err != nil {
+			return nil, err
+		}
+		vectors = append(vectors, vector)
+	}
+	return vectors, nil
+}
+
+// sums adds up each run of n values.
+func sums(values []float32, n int) []float32 {
+	result := make([]float32, len(values)/n)
+	for i, v := range values {
+		result[i/n] += v
+	}
+	return result
+}
+
+// normalize scales to unit length, which also gives assorted photos about the
+// variance of 1 that features.FitSpace assumes.
+func normalize(vector []float32) error {
+	v := blas32.Vector{N: len(vector), Inc: 1, Data: vector}
+	length := math.Sqrt(blas32.DDot(v, v))
+	if math.IsNaN(length) || math.IsInf(length, 0) {
+		return errors.New("the model's output is not finite")
+	}
+	if length > 0 {
+		blas32.Scal(float32(1/length), v)
+	}
+	return nil
+}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -34,6 +35,9 @@ func (s *Store) originalPath(digest Digest, format string) string {
 // WriteOriginal makes a picture's file durable. Call it before saving the
 // picture as kept, and outside any transaction.
 func (s *Store) WriteOriginal(digest Digest, format string, data []byte) error {
+	if err := s.announceWriting(); err != nil {
+		return fmt.Errorf("store a picture: %w", err)
+	}
 	path := s.originalPath(digest, format)
 	if info, err := os.Stat(path); err == nil && info.Size() == int64(len(data)) {
 		return nil
@@ -46,29 +50,35 @@ func (s *Store) WriteOriginal(digest Digest, format string, data []byte) error {
 
 func writeAtomically(path string, data []byte) error {
 	folder := filepath.Dir(path)
-	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return err
+	create := func() (*os.File, error) {
+		return os.OpenFile(filepath.Join(folder, ".partial-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	}
-	file, err := os.CreateTemp(folder, ".partial-*")
+	file, err := create()
+	if errors.Is(err, os.ErrNotExist) {
+		if err = errors.Join(os.MkdirAll(folder, 0o755), syncPath(filepath.Dir(folder))); err == nil {
+			file, err = create()
+		}
+	}
 	if err != nil {
 		return err
 	}
 	_, err = file.Write(data)
-	if err = errors.Join(err, file.Chmod(0o644), file.Sync(), file.Close()); err == nil {
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
 		err = os.Rename(file.Name(), path)
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
-	return syncFolder(folder)
+	return syncPath(folder)
 }
 
-func syncFolder(path string) error {
-	folder, err := os.Open(path)
+// syncPath makes a file, or a folder's list of files, durable.
+func syncPath(path string) error {
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	return errors.Join(folder.Sync(), folder.Close())
+	return errors.Join(file.Sync(), file.Close())
 }
 
 // FreeBytes returns the space left on the collection's disk.

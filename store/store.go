@@ -15,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gofrs/flock"
 	_ "github.com/mattn/go-sqlite3" // the driver
 )
 
@@ -31,6 +32,7 @@ type Store struct {
 	dir     string
 	writer  *sql.DB // of one connection
 	readers *sql.DB
+	writing *flock.Flock // see originalsLock
 }
 
 // Open opens the collection in dir, and migrates it if it is older than this program.
@@ -50,7 +52,7 @@ func Create(ctx context.Context, dir string) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, fmt.Errorf("create the collection's folder: %w", err)
 	}
-	s := &Store{dir: dir}
+	s := &Store{dir: dir, writing: originalsLock(dir)}
 	// NORMAL may lose the last commits to a power cut, but never corrupts. A crawl
 	// just repeats them; a curator's work goes through writeDurably.
 	if s.writer, err = s.connect("_txlock=immediate&_synchronous=NORMAL&_cache_size=-32000", 1); err != nil {
@@ -85,5 +87,5 @@ func (s *Store) Dir() string { return s.dir }
 
 // Close closes the collection.
 func (s *Store) Close() error {
-	return errors.Join(s.readers.Close(), s.writer.Close())
+	return errors.Join(s.readers.Close(), s.writer.Close(), s.writing.Unlock())
 }

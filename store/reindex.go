@@ -1,0 +1,184 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/gofrs/flock"
+
+	"bowerbird/features"
+)
+
+// reindexMark is a file that holds the id of the last picture that an unfinished
+// reindex has redone.
+const reindexMark = "reindexing"
+
+// A Reindex replaces what was derived from each picture, in order of id and in
+// place, so the collection stays usable throughout. One runs at a time.
+type Reindex struct {
+	store   *Store
+	lock    *flock.Flock
+	through int64
+}
+
+// StartReindex starts a reindex, or takes up an unfinished one. Close it afterwards.
+func (s *Store) StartReindex(ctx context.Context) (*Reindex, error) {
+	r := &Reindex{store: s, lock: flock.New(filepath.Join(s.dir, "locks", "reindex"))}
+	if err := os.MkdirAll(filepath.Dir(r.lock.Path()), 0o755); err != nil {
+		return nil, err
+	}
+	if alone, err := r.lock.TryLock(); err != nil {
+		return nil, err
+	} else if !alone {
+		return nil, errors.New("another reindex of this collection is running: wait for it")
+	}
+	if mark, err := os.ReadFile(r.markPath()); err == nil {
+		r.through, _ = strconv.ParseInt(string(mark), 10, 64) // without a readable mark, start over
+	}
+	if err := s.write(ctx, reconcile); err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+// reconcile restores what the steps of a reindex assume of the derived tables,
+// whichever of them were emptied or damaged.
+func reconcile(db *session) {
+	db.exec(`DELETE FROM hash_bands WHERE NOT EXISTS (SELECT 1 FROM looks l WHERE l.image_id = hash_bands.image_id AND l.hash = hash_bands.hash)`)
+	db.exec(`DELETE FROM vectors WHERE descriptor_id NOT IN (SELECT id FROM descriptors)`)
+	db.exec(`UPDATE descriptors SET embedded_through = 0`)
+	db.exec(`UPDATE scores SET model_version = 0 WHERE model_version > coalesce((SELECT version FROM models m WHERE m.topic_id = scores.topic_id), 0)`)
+	db.exec(`INSERT OR IGNORE INTO scores SELECT topic_id, image_id, 0, 0 FROM labels`)
+	db.exec(`INSERT INTO search_state SELECT '', 0, random() WHERE NOT EXISTS (SELECT 1 FROM search_state)`)
+}
+
+func (r *Reindex) markPath() string { return filepath.Join(r.store.dir, reindexMark) }
+
+// Through returns the id of the last picture that has been redone.
+func (r *Reindex) Through() int64 { return r.through }
+
+// Descriptors names the descriptors that have vectors or that a topic uses.
+func (r *Reindex) Descriptors(ctx context.Context) ([]string, error) {
+	return read(ctx, r.store, func(db *session) []string {
+		return column[string](db, `SELECT name FROM descriptors d WHERE EXISTS (SELECT 1 FROM vectors WHERE descriptor_id = d.id)
+			UNION SELECT descriptor FROM topics ORDER BY 1`)
+	})
+}
+
+// Next returns the next pictures to redo, examples included.
+func (r *Reindex) Next(ctx context.Context, limit int) ([]Record, error) {
+	return read(ctx, r.store, func(db *session) []Record {
+		return r.store.records(db, 0, column[int64](db,
+			`SELECT id FROM images WHERE id > ? AND state IN ('listed', 'example') ORDER BY id LIMIT ?`, r.through, limit))
+	})
+}
+
+// An Analysis is a stored picture, analysed again.
+type Analysis struct {
+	ImageID int64
+	Picture features.Picture    // its Vector is not used
+	Vectors map[int64][]float32 // by descriptor id
+
+	// FromThumbnail marks a poorer analysis than the one that was made from the
+	// original. It replaces only what is missing or malformed.
+	FromThumbnail bool
+}
+
+// Save stores the analyses of the pictures that Next returned, in order, and regroups them.
+func (r *Reindex) Save(ctx context.Context, analyses []Analysis) error {
+	if len(analyses) == 0 {
+		return nil
+	}
+	err := r.store.write(ctx, func(db *session) {
+		for _, a := range analyses {
+			if value[bool](db, `SELECT state IN ('listed', 'example') FROM images WHERE id = ?`, a.ImageID) {
+				saveAnalysis(db, a)
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	r.through = analyses[len(analyses)-1].ImageID
+	return writeAtomically(r.markPath(), fmt.Append(nil, r.through))
+}
+
+func saveAnalysis(db *session, a Analysis) {
+	for descriptorID, values := range a.Vectors {
+		db.exec(`DELETE FROM vectors WHERE descriptor_id = ? AND image_id = ? AND (NOT ? OR length(data) != ?)`,
+			descriptorID, a.ImageID, a.FromThumbnail, 4*len(values))
+		saveVector(db, descriptorID, Vector{a.ImageID, values})
+	}
+	look := a.Picture
+	if !a.FromThumbnail {
+		db.exec(`INSERT OR REPLACE INTO thumbnails VALUES (?, ?)`, a.ImageID, look.Thumbnail)
+	} else if stored, found := storedLook(db, a.ImageID); found {
+		look = stored
+	}
+	removeLook(db, a.ImageID)
+	if look.Fingerprint.Detail != nil {
+		regroup(db, a.ImageID, look.Fingerprint)
+		saveLook(db, a.ImageID, look)
+	}
+}
+
+func storedLook(db *session, id int64) (features.Picture, bool) {
+	var hash int64
+	look, found := one(db, func(p *features.Picture) []any { return []any{&hash, &p.Fingerprint.Detail, (*storedPalette)(&p.Palette)} },
+		`SELECT hash, detail, palette FROM looks WHERE image_id = ? AND length(detail) > 0`, id)
+	look.Fingerprint.Hash = uint64(hash)
+	return look, found
+}
+
+// regroup is joinGroup for a picture that is stored already. It trusts only the
+// groups of earlier pictures, which have been redone.
+func regroup(db *session, id int64, fingerprint features.Fingerprint) {
+	var groups []int64
+	for _, c := range copiesOf(db, fingerprint) {
+		if c.id < id {
+			groups = append(groups, c.group)
+		}
+	}
+	// The oldest survivor of a withdrawn founder keeps the group's id, on which a data set's splits depend.
+	groups = append(groups, id, value[int64](db, `SELECT coalesce((SELECT founder.id FROM images i JOIN images founder ON founder.id = i.group_id
+		WHERE i.id = ?1 AND founder.state IN ('placeholder', 'deleted') AND NOT EXISTS (
+			SELECT 1 FROM images WHERE group_id = founder.id AND id < ?1 AND state IN ('listed', 'example'))), ?1)`, id))
+	db.exec(`UPDATE images SET group_id = ?2 WHERE group_id != ?2 AND id IN (
+			SELECT ?1 UNION ALL SELECT id FROM images WHERE id < ?1 AND group_id IN (SELECT value FROM json_each(?3) WHERE value != ?2))`,
+		id, slices.Min(groups), jsonArray(groups))
+}
+
+// DropOutdated drops the vectors of every other version of a descriptor.
+func (r *Reindex) DropOutdated(ctx context.Context, descriptorID int64) error {
+	const outdated = `SELECT id FROM descriptors WHERE name = (SELECT name FROM descriptors WHERE id = ?1) AND id != ?1`
+	for more := true; more; { // in slices, so that a crawl gets its turn
+		err := r.store.write(ctx, func(db *session) {
+			more = db.exec(`DELETE FROM vectors WHERE rowid IN (
+				SELECT rowid FROM vectors WHERE descriptor_id IN (`+outdated+`) LIMIT 5000)`, descriptorID) > 0
+			if !more {
+				db.exec(`DELETE FROM descriptors WHERE id IN (`+outdated+`)`, descriptorID)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Finish records that the reindex is complete, so the next starts from the beginning.
+func (r *Reindex) Finish() error {
+	if err := os.Remove(r.markPath()); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// Close lets another reindex start.
+func (r *Reindex) Close() error { return r.lock.Unlock() }

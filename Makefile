@@ -2,8 +2,9 @@
 # nodynamic keeps the AVIF decoder from loading whichever system library it finds.
 TAGS ?= nodynamic$(shell pkg-config --exists libjpeg 2>/dev/null && echo ,turbo)
 TESTFLAGS ?=
+PREFIX ?= /usr/local
 
-.PHONY: build test lint neural demo clean
+.PHONY: build test lint neural demo completions install dist fixture clean
 
 build:
 	go build -tags $(TAGS) -o bin/bowerbird .
@@ -23,6 +24,34 @@ neural: build
 
 demo: build
 	bin/bowerbird demo
+
+completions: build
+	mkdir -p bin/completions
+	bin/bowerbird completion bash > bin/completions/bowerbird.bash
+	bin/bowerbird completion zsh > bin/completions/_bowerbird
+	bin/bowerbird completion fish > bin/completions/bowerbird.fish
+
+install: root = $(DESTDIR)$(PREFIX)
+install: completions
+	mkdir -p "$(root)/bin" "$(root)/share/bash-completion/completions" \
+		"$(root)/share/zsh/site-functions" "$(root)/share/fish/vendor_completions.d"
+	install -m 755 bin/bowerbird "$(root)/bin/"
+	install -m 644 bin/completions/bowerbird.bash "$(root)/share/bash-completion/completions/bowerbird"
+	install -m 644 bin/completions/_bowerbird "$(root)/share/zsh/site-functions/"
+	install -m 644 bin/completions/bowerbird.fish "$(root)/share/fish/vendor_completions.d/"
+
+# The binary needs libjpeg wherever it runs, unless it is built with TAGS=nodynamic.
+dist: name = bowerbird-$(shell bin/bowerbird version | cut -d' ' -f2)-$(shell go env GOOS)-$(shell go env GOARCH)
+dist: completions
+	rm -rf dist
+	mkdir -p dist/$(name)
+	cp -R bin/bowerbird bin/completions README.md LICENSE docs dist/$(name)/
+	tar -C dist --numeric-owner -czf dist/$(name).tar.gz $(name)
+	rm -r dist/$(name)
+
+# Only until a release: see "Format versions" in docs/collection.md.
+fixture:
+	go test -tags $(TAGS) -count=1 -run '^TestMakeFixture$$' ./internal/released -make
 
 clean:
 	rm -rf bin dist

@@ -1,0 +1,121 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+)
+
+// Details are what a collection knows about a picture beyond its Record and its Texts.
+type Details struct {
+	Title       string    `json:"title"`
+	Description string    `json:"description"`
+	Listed      bool      `json:"listed"` // false for a picture that is only a topic's example
+	Palette     []Swatch  `json:"palette"`
+	Pages       []PageUse `json:"pages"`      // the first thousand
+	PageCount   int       `json:"page_count"` // all of them
+	Duplicates  []Record  `json:"duplicates"` // the largest hundred other copies
+}
+
+// A Swatch is one of a picture's main colours.
+type Swatch struct {
+	Color string  `json:"color"` // as #rrggbb
+	Share float64 `json:"share"` // of the picture's area
+}
+
+// A PageUse is one page's use of a picture.
+type PageUse struct {
+	Page  string `json:"page"` // empty for a row of a URL list
+	Title string `json:"title"`
+	URL   string `json:"url"` // of the picture, as that page has it
+	Dead  bool   `json:"dead,omitempty"`
+}
+
+// Details returns the details of a picture.
+func (s *Store) Details(ctx context.Context, id int64) (Details, error) {
+	const shown = ` FROM urls u CROSS JOIN occurrences o ON o.url_id = u.id `
+	return read(ctx, s, func(db *session) Details {
+		d, found := one(db, func(d *Details) []any { return []any{&d.Title, &d.Description, &d.Listed} },
+			`SELECT title, description, state = 'listed' FROM images WHERE id = ? AND state IN ('listed', 'example')`, id)
+		if !found {
+			db.fail(noPicture(id))
+		}
+		d.Palette = swatches(value[storedPalette](db, `SELECT palette FROM looks WHERE image_id = ?`, id))
+		d.Pages = all(db, func(s *PageUse) []any { return []any{(*orEmpty)(&s.Page), (*orEmpty)(&s.Title), &s.URL, &s.Dead} },
+			`SELECT place.url, p.title, u.url, u.dead`+shown+`LEFT JOIN pages p ON p.id = o.page_id
+			LEFT JOIN urls place ON place.id = o.page_id WHERE u.image_id = ? LIMIT 1000`, id)
+		d.PageCount = value[int](db, `SELECT count(*)`+shown+`WHERE u.image_id = ?`, id)
+		d.Duplicates = s.records(db, 0, column[int64](db, otherCopies+` ORDER BY width * height DESC, id LIMIT 100`, id))
+		return d
+	})
+}
+
+const otherCopies = `SELECT id FROM images
+	WHERE group_id = (SELECT group_id FROM images WHERE id = ?1) AND id != ?1 AND state = 'listed'`
+
+func swatches(palette storedPalette) (list []Swatch) {
+	for _, s := range palette {
+		list = append(list, Swatch{fmt.Sprintf("#%02x%02x%02x", s.R, s.G, s.B), float64(s.Share)})
+	}
+	return list
+}
+
+// An Edit changes what a curator says about a picture. Nil fields stay as they are.
+type Edit struct {
+	Title       *string   `json:"title"`
+	Description *string   `json:"description"`
+	Tags        *[]string `json:"tags"`
+}
+
+// EditImage applies an edit.
+func (s *Store) EditImage(ctx context.Context, id int64, e Edit) error {
+	var tags *string
+	if e.Tags != nil {
+		tags = new(jsonArray(*e.Tags))
+	}
+	return s.writeDurably(ctx, func(db *session) {
+		if db.exec(`UPDATE images SET title = coalesce(?, title), description = coalesce(?, description), tags = coalesce(?, tags)
+			WHERE id = ? AND state IN ('listed', 'example')`, e.Title, e.Description, tags, id) == 0 {
+			db.fail(noPicture(id))
+		}
+	})
+}
+
+// DeleteImage deletes a picture and, if asked to, its near-duplicates, with
+// their files and labels. No crawl stores the same bytes again. It returns the
+// ids of the deleted pictures.
+func (s *Store) DeleteImage(ctx context.Context, id int64, withDuplicates bool) (ids []int64, err error) {
+	var doomed []Record
+	err = s.writeDurably(ctx, func(db *session) {
+		if ids = []int64{id}; withDuplicates {
+			ids = append(ids, column[int64](db, otherCopies, id)...)
+		}
+		if doomed = s.records(db, 0, ids); len(doomed) < len(ids) {
+			db.fail(noPicture(id))
+		}
+		deleteImages(db, ids)
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range doomed {
+		if removal := os.Remove(s.originalPath(r.SHA256, r.Format)); !errors.Is(removal, os.ErrNotExist) {
+			err = errors.Join(err, removal)
+		}
+	}
+	return ids, err
+}
+
+func deleteImages(db *session, ids []int64) {
+	const topicsWithExamples = `SELECT count(*) FROM topics t WHERE EXISTS (SELECT 1 FROM labels WHERE topic_id = t.id AND liked)`
+	before := value[int](db, topicsWithExamples)
+	for _, id := range ids {
+		withdraw(db, id, deleted)
+		db.exec(`UPDATE queue SET outcome = 'junk', reason = 'deleted' WHERE outcome IN ('stored', 'duplicate', '')
+			AND topic_id IN (SELECT id FROM topics) AND url_id IN (SELECT id FROM urls WHERE image_id = ?)`, id)
+	}
+	if value[int](db, topicsWithExamples) < before {
+		db.fail(ErrLastExample)
+	}
+}

@@ -1,0 +1,76 @@
+package store
+
+import (
+	"context"
+	"fmt"
+)
+
+// A Lineup selects pictures for a curator to look at, one per near-duplicate group.
+type Lineup struct {
+	// Order is one of:
+	//
+	//	uncertain, best, newest, random   the unlabelled pictures
+	//	above, below                      those on one side of Threshold, nearest first
+	//	accepted                          what the topic accepts, newest first
+	//	labelled, yes, no                 labelled pictures and examples, latest first
+	Order         string
+	Threshold     float64 // what uncertain, above and below are measured from
+	Limit, Offset int
+}
+
+// largestUnlabelled stands for each group that has no label with its largest
+// copy. SQLite takes the bare columns from the row that has the maximum.
+const largestUnlabelled = `SELECT image_id FROM (
+	SELECT v.image_id, v.group_id, v.score - ?2 AS margin, max(i.width * i.height)
+	FROM verdicts v JOIN images i ON i.id = v.image_id
+	WHERE v.topic_id = ?1 AND v.group_id NOT IN (
+		SELECT i.group_id FROM labels l JOIN images i ON i.id = l.image_id WHERE l.topic_id = ?1)
+	GROUP BY v.group_id) `
+
+const (
+	labelledPictures = `SELECT image_id FROM labels WHERE topic_id = ?1 `
+	latestLabelFirst = `ORDER BY labelled_at DESC, image_id`
+)
+
+var lineups = map[string]string{
+	"uncertain": largestUnlabelled + `ORDER BY abs(margin), image_id`,
+	"best":      largestUnlabelled + `ORDER BY margin DESC, image_id`,
+	"newest":    largestUnlabelled + `ORDER BY group_id DESC`,
+	"random":    largestUnlabelled + `ORDER BY random()`,
+	"above":     largestUnlabelled + `WHERE margin >= 0 ORDER BY margin, image_id`,
+	"below":     largestUnlabelled + `WHERE margin < 0 ORDER BY margin DESC, image_id`,
+	"accepted": `SELECT image_id FROM (
+		SELECT v.image_id, v.group_id, max(i.width * i.height) FROM verdicts v JOIN images i ON i.id = v.image_id
+		WHERE v.topic_id = ?1 AND v.accepted GROUP BY v.group_id) ORDER BY group_id DESC`,
+	"labelled": labelledPictures + latestLabelFirst,
+	"yes":      labelledPictures + `AND liked ` + latestLabelFirst,
+	"no":       labelledPictures + `AND NOT liked ` + latestLabelFirst,
+}
+
+// Lineup returns the records that a lineup selects, with a topic's scores and labels.
+func (s *Store) Lineup(ctx context.Context, topicID int64, l Lineup) ([]Record, error) {
+	query, known := lineups[l.Order]
+	if !known {
+		return nil, fmt.Errorf("order %q %w", l.Order, ErrNotFound)
+	}
+	return read(ctx, s, func(db *session) []Record {
+		return s.records(db, topicID, column[int64](db, query+` LIMIT ?3 OFFSET ?4`, topicID, l.Threshold, l.Limit, l.Offset))
+	})
+}
+
+// A ScoreBand sums up the distinct pictures whose scores round down to one hundredth.
+type ScoreBand struct {
+	Hundredths int // 100 holds the pictures labelled yes
+	Pictures   int
+	Sum        float64 // of their scores: how many are expected to belong to the topic
+}
+
+// ScoreBands returns the bands that hold any of a topic's scores, lowest first.
+func (s *Store) ScoreBands(ctx context.Context, topicID int64) ([]ScoreBand, error) {
+	return read(ctx, s, func(db *session) []ScoreBand {
+		return all(db, func(b *ScoreBand) []any { return []any{&b.Hundredths, &b.Pictures, &b.Sum} },
+			`SELECT CAST(100 * score AS INTEGER), count(*), total(score)
+			FROM (SELECT max(score) AS score FROM verdicts WHERE topic_id = ? GROUP BY group_id)
+			GROUP BY 1 ORDER BY 1`, topicID)
+	})
+}

@@ -15,6 +15,8 @@ const (
 	tick = 250 * time.Millisecond
 	// patience is how long a crawl waits for retries when there is nothing else to do.
 	patience = 30 * time.Second
+	// linger is how long an ended visit waits for others, to be committed with them.
+	linger = 4 * time.Millisecond
 )
 
 // run coordinates until there is a reason to stop, and then tidies up.
@@ -86,8 +88,15 @@ func (c *crawl) await(ctx context.Context, alarm *time.Timer) (ended []*task, er
 	case t := <-c.done:
 		ended = append(ended, t)
 	}
-	for len(c.done) > 0 {
-		ended = append(ended, <-c.done)
+	// A commit costs as much as several visits' rows, so give others a moment to join it.
+	alarm.Reset(linger)
+	for len(ended) > 0 && 2*len(ended) < len(c.inFlight) || len(c.done) > 0 {
+		select {
+		case t := <-c.done:
+			ended = append(ended, t)
+		case <-alarm.C:
+			return ended, nil
+		}
 	}
 	return ended, nil
 }

@@ -45,7 +45,7 @@ type lookalike struct {
 func copiesOf(db *session, of features.Fingerprint) []lookalike {
 	candidates := all(db, func(c *lookalike) []any { return []any{&c.id, &c.hash} },
 		`SELECT b.image_id, b.hash FROM json_each(?) p CROSS JOIN hash_bands b ON b.band = p.value
-		LIMIT `+strconv.Itoa(maxCandidates), probes(of.Hash))
+		LIMIT ?`, probes(of.Hash), maxCandidates)
 	var copies []lookalike
 	seen := map[int64]bool{}
 	for _, c := range candidates {

@@ -34,6 +34,8 @@ func (s *Store) migrate(ctx context.Context, files fs.FS) error {
 			return
 		}
 		value[string](db, "PRAGMA journal_mode = WAL")
+		// A crawl rewrites the same pages, so rare checkpoints copy far fewer. This has no DSN form.
+		value[int](db, "PRAGMA wal_autocheckpoint = 8000")
 		for ; version < len(names); version++ {
 			script, err := fs.ReadFile(files, names[version])
 			db.fail(err)

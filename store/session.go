@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"strings"
 	"time"
 )
 
@@ -78,6 +79,15 @@ func (db *session) fail(err error) {
 	}
 }
 
+// planOnce puts a unary plus before each parameter. Without it SQLite plans a
+// join again for every new set of values, which takes ten times as long as running it.
+func planOnce(query string, args []any) string {
+	if len(args) == 0 {
+		return query
+	}
+	return strings.ReplaceAll(query, "?", "+?")
+}
+
 // exec runs a statement and returns the number of rows that it changed.
 func (db *session) exec(query string, args ...any) int64 {
 	return db.outcome(sql.Result.RowsAffected, query, args)
@@ -92,7 +102,7 @@ func (db *session) outcome(pick func(sql.Result) (int64, error), query string, a
 	if db.err != nil {
 		return 0
 	}
-	result, err := db.conn.ExecContext(db.ctx, query, args...)
+	result, err := db.conn.ExecContext(db.ctx, planOnce(query, args), args...)
 	if err != nil {
 		db.fail(err)
 		return 0
@@ -107,7 +117,7 @@ func one[T any](db *session, fields func(*T) []any, query string, args ...any) (
 	if db.err != nil {
 		return row, false
 	}
-	err := db.conn.QueryRowContext(db.ctx, query, args...).Scan(fields(&row)...)
+	err := db.conn.QueryRowContext(db.ctx, planOnce(query, args), args...).Scan(fields(&row)...)
 	if !errors.Is(err, sql.ErrNoRows) {
 		db.fail(err)
 	}
@@ -119,7 +129,7 @@ func all[T any](db *session, fields func(*T) []any, query string, args ...any) [
 	if db.err != nil {
 		return nil
 	}
-	rows, err := db.conn.QueryContext(db.ctx, query, args...)
+	rows, err := db.conn.QueryContext(db.ctx, planOnce(query, args), args...)
 	if err != nil {
 		db.fail(err)
 		return nil

@@ -51,7 +51,7 @@ func (tx *CrawlTx) SaveOccurrence(o Occurrence) {
 // SitemapImages returns the pictures that only a sitemap places on a page.
 func (tx *CrawlTx) SitemapImages(pageID int64) []Entry {
 	return all(tx.db, (*Entry).fields,
-		selectURLs+`WHERE u.id IN (SELECT url_id FROM occurrences WHERE page_id = ?2 AND tag = 'sitemap')`, tx.topicID, pageID)
+		selectURLs+`JOIN occurrences o ON o.url_id = u.id WHERE o.page_id = ?2 AND o.tag = 'sitemap'`, tx.topicID, pageID)
 }
 
 // SaveRedirect records that one URL leads to another, which inherits the links to it.

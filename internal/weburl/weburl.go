@@ -34,7 +34,11 @@ func Parse(raw string) (string, error) {
 }
 
 // A Base resolves the references of one document, as a browser would.
-type Base struct{ url *whatwg.Url }
+type Base struct {
+	url *whatwg.Url
+	// Canonical prefixes for plain references; empty if the URL is not http(s).
+	origin, folder string
+}
 
 // NewBase returns the base for a document at the absolute URL.
 func NewBase(url string) (Base, error) {
@@ -42,12 +46,40 @@ func NewBase(url string) (Base, error) {
 	if err != nil {
 		return Base{}, ErrNotURL
 	}
-	return Base{parsed}, nil
+	base := Base{url: parsed}
+	if folder, err := canonical(".", parsed.Parse); err == nil {
+		base.origin, base.folder = Origin(folder), folder
+	}
+	return base, nil
 }
 
 // Resolve returns the canonical URL that ref refers to.
 func (b Base) Resolve(ref string) (string, error) {
+	if url, ok := b.resolvePlain(ref); ok {
+		return url, nil
+	}
 	return canonical(ref, b.url.Parse)
+}
+
+// resolvePlain spares the parser, which is a quarter of a page's cost, for a
+// path on the same origin in which nothing needs decoding, encoding or folding.
+func (b Base) resolvePlain(ref string) (url string, ok bool) {
+	if b.origin == "" || ref == "" {
+		return "", false
+	}
+	prefix, path := b.folder, strings.TrimPrefix(ref, b.origin+"/")
+	if len(path) < len(ref) {
+		prefix = b.origin + "/"
+	} else if ref[0] == '/' {
+		prefix, path = b.origin+"/", ref[1:]
+	}
+	for i := range len(path) {
+		startsSegment := i == 0 || path[i-1] == '/'
+		if c := path[i]; !isUnreserved(c) && c != '/' || startsSegment && (c == '.' || c == '/') {
+			return "", false
+		}
+	}
+	return prefix + path, len(prefix)+len(path) <= MaxLength
 }
 
 func canonical(raw string, parse func(string) (*whatwg.Url, error)) (string, error) {

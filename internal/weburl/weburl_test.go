@@ -124,3 +124,30 @@ func FuzzParse(f *testing.F) {
 	f.Add("http://Example.org:80/a/../%7eb?utm_source=x&q=%zz#f")
 	f.Fuzz(checkCanonicalIsFixed)
 }
+
+func TestPlainReferencesResolveAsTheParserWould(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	pieces := []string{"/", "/", "a", "B7", ".", "..", "-", "~", "x.jpg", "?q", "#f", ":", "%41", "https://example.org"}
+	plain := 0
+	for _, url := range []string{"https://example.org", "https://Example.org/a%7e/b;jsessionid=1/c?x=/y", "ftp://example.org/a/"} {
+		base, err := NewBase(url)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 3000 {
+			var ref string
+			for range 1 + random.IntN(4) {
+				ref += pieces[random.IntN(len(pieces))]
+			}
+			if got, ok := base.resolvePlain(ref); ok {
+				plain++
+				if want, err := canonical(ref, base.url.Parse); got != want {
+					t.Fatalf("%q on %q = %q; the parser says %q, %v", ref, url, got, want, err)
+				}
+			}
+		}
+	}
+	if plain < 500 {
+		t.Errorf("only %d references were plain", plain)
+	}
+}

@@ -107,7 +107,7 @@ func (r *Result) readPage(job Job, body []byte) {
 
 func (r *Result) readSitemap(url string, body []byte) {
 	entries, err := sitemap.Parse(body, url)
-	if err != nil {
+	if err != nil && len(entries.Pages)+len(entries.Sitemaps) == 0 { // what comes before a fault still counts
 		r.fail(Unreadable, err)
 		return
 	}

@@ -52,8 +52,8 @@ func (e encodedModel) consistent() bool {
 		return false
 	}
 	f, projected, raw := e.Fit, e.Space.Dimensions(), rawSize(e.Space.Blocks())
-	return len(f.AxisScales) == projected && allOfLength(f.Ridge.Anchors, projected) &&
-		len(f.Ridge.Coefficients) == len(f.Ridge.Anchors) &&
+	return allOfLength(f.Crowd, projected) && len(f.AxisScales) == projected &&
+		allOfLength(f.Ridge.Anchors, projected) && len(f.Ridge.Coefficients) == len(f.Ridge.Anchors) &&
 		len(f.Reach.Scales) == raw && allOfLength(f.Reach.Likes, raw) &&
 		len(f.Reach.Likes) > 0 && len(f.HeldOut.Like) > 0
 }

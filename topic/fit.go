@@ -41,6 +41,7 @@ func Fit(space *features.Space, e Examples) (*Model, error) {
 	s := newSample(space, e)
 	var f fitted
 	f.Reach = fitReach(s, space.Blocks())
+	f.Crowd = fitCrowd(s)
 	likes := labelled(s.anchors, liked)
 	negatives := s.negatives(func(p *picture) bool { return p.reachLogOdds < 0 })
 	f.AxisScales = axisScales(likes, negatives, s.distinct)

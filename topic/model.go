@@ -35,6 +35,7 @@ type Model struct {
 
 // fitted is all that a Model learns. Its fields are exported for encoding/gob.
 type fitted struct {
+	Crowd      crowd
 	AxisScales []float32 // square roots of the dimension weights
 	Ridge      ridge
 	Reach      reach
@@ -47,8 +48,9 @@ type fitted struct {
 // raw vector from the descriptor that the examples had. wordShare, in [0, 1],
 // says how well the topic's words match the picture's text; 0 is neutral.
 func (m *Model) Score(vector []float32, wordShare float64) float64 {
-	projected := product(m.space.Project(vector), m.fit.AxisScales)
-	logOdds := m.fit.Judge.logOdds(m.fit.Ridge.predict(projected), m.fit.Reach.logOdds(vector))
+	settled := m.fit.Crowd.settle(newPoint(m.space.Project(vector)))
+	prediction := m.fit.Ridge.predict(product(settled.Values, m.fit.AxisScales))
+	logOdds := m.fit.Judge.logOdds(prediction, m.fit.Reach.logOdds(vector))
 	if wordShare > 0 {
 		logOdds += wordEvidence * min(wordShare, 1)
 	}

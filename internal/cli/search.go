@@ -114,6 +114,9 @@ func (a *app) examples(typed []string) (examples []search.Example, _ error) {
 			examples = append(examples, search.Example{Data: data, Name: file.Name})
 		}
 	}
+	if len(typed) > 0 && len(examples) == 0 {
+		return nil, fmt.Errorf("there is no picture in %s", strings.Join(typed, " or "))
+	}
 	return examples, nil
 }
 

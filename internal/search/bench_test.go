@@ -2,7 +2,6 @@ package search_test
 
 import (
 	"cmp"
-	"context"
 	"database/sql"
 	"encoding/binary"
 	"flag"
@@ -14,6 +13,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -36,39 +36,52 @@ func BenchmarkSearch(b *testing.B) {
 		{"word in half", "q=common"},
 		{"three words", "q=common+w1+w%d"},
 		{"phrase", `q="common+w1"`},
-		{"prefix", "q=w2*"},
+		{"prefix of a hundred words", "q=w234*"},
+		{"prefix of 11,000 words", "q=w2*"},
 		{"word in half, filtered", "q=common&site=s3.example&min-size=400"},
 		{"example", "like=%d"},
 		{"both, word in half", "q=common&like=%d"},
 		{"browse", ""},
 	} {
 		b.Run(bench.name, func(b *testing.B) {
-			var times []time.Duration
+			var times, cpuTimes []time.Duration
 			for i := 1; b.Loop(); i++ {
 				query := bench.query
 				if strings.Contains(query, "%") {
 					query = fmt.Sprintf(query, 1+i%999)
 				}
-				times = append(times, timeSearch(b, engine, query))
+				start, cpuStart := time.Now(), cpuTime(b)
+				searchFor(b, engine, query)
+				times, cpuTimes = append(times, time.Since(start)), append(cpuTimes, cpuTime(b)-cpuStart)
 			}
-			slices.Sort(times)
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)
-			b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "p95-ms")
+			b.ReportMetric(p95(times), "p95-ms")
+			b.ReportMetric(p95(cpuTimes), "p95-cpu-ms")
 			b.ReportMetric(float64(memory.Sys)/1e6, "peak-MB")
 		})
 	}
 }
 
-func timeSearch(b *testing.B, engine *search.Engine, query string) time.Duration {
+func p95(times []time.Duration) (milliseconds float64) {
+	slices.Sort(times)
+	return times[len(times)*95/100].Seconds() * 1000
+}
+
+// cpuTime is the process's, and so says more than the clock on a busy machine.
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+func searchFor(b *testing.B, engine *search.Engine, query string) {
 	values, err := url.ParseQuery(query)
 	check(b, err)
 	q, err := search.ParseValues(values)
 	check(b, err)
-	start := time.Now()
 	_, err = engine.Search(b.Context(), q)
 	check(b, err)
-	return time.Since(start)
 }
 
 func generatedEngine(b *testing.B) *search.Engine {
@@ -82,13 +95,13 @@ func generatedEngine(b *testing.B) *search.Engine {
 	last, err := s.LastImageID(b.Context())
 	if check(b, err); last == 0 {
 		generate(b, s.Dir(), d.ID)
-		for _, step := range []func(context.Context) error{engine.Index, engine.Rebuild} {
-			start := time.Now()
-			check(b, step(b.Context()))
-			b.Logf("indexing, then the rest of a rebuild: %v", time.Since(start))
-		}
+		start := cpuTime(b)
+		check(b, engine.Index(b.Context()))
+		indexed := cpuTime(b)
+		check(b, engine.Rebuild(b.Context()))
+		b.Logf("indexing took %v of CPU, and the rest of a rebuild %v", indexed-start, cpuTime(b)-indexed)
 	}
-	timeSearch(b, engine, "q=common&like=1")
+	searchFor(b, engine, "q=common&like=1")
 	return engine
 }
 
@@ -128,7 +141,7 @@ func generate(b *testing.B, dir string, descriptorID int64) {
 		if id%10 == 1 {
 			exec(`INSERT INTO urls (id, key, host_id) VALUES (?1, ?2 || ?1, 1)`, page, site)
 			exec(`INSERT INTO pages VALUES (?, ?, '')`, page, sentence(4))
-			exec(`INSERT INTO links VALUES (?, ?, '', NULL, 0)`, *benchPictures+1+random.IntN(1+id/10), page)
+			exec(`INSERT INTO links VALUES (?, ?, '', NULL, 0, 0)`, *benchPictures+1+random.IntN(1+id/10), page)
 		}
 		exec(`INSERT INTO images (id, sha256, format, width, height, bytes, url_id, page_id, state, stored_at, group_id)
 			VALUES (?1, format('%064d', ?1), 'jpeg', 800, ?2, 0, ?1, ?3, 'listed', 0, ?1)`, id, 200+random.IntN(600), page)

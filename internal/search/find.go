@@ -154,8 +154,10 @@ func (e *Engine) loadPriors(ctx context.Context, r *ranking, req request) (err e
 	if r.words == nil {
 		return nil
 	}
-	if r.authority, err = e.authority.get(ctx); err != nil {
-		return err
+	if r.uses(pageRankSignal) {
+		if r.authority, err = e.authority.get(ctx); err != nil {
+			return err
+		}
 	}
 	r.clicks, err = e.weighClicks(ctx, r.view, req.clauses)
 	return err
@@ -177,7 +179,7 @@ func (r *ranking) page(req request) finding {
 		e, p := entries[i], &found.picks[i]
 		*p = pick{score: e.score, id: e.id, byWords: r.words.matches(e.lead)}
 		if req.Explain && found.scored {
-			r.score(e.id, func(s Share) { p.shares = append(p.shares, s) })
+			r.score(e.id, math.Inf(-1), func(s Share) { p.shares = append(p.shares, s) })
 		}
 	}
 	return found

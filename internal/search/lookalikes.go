@@ -16,8 +16,10 @@ const (
 	lsiSample = 20_000
 	// maxLookalikes is the most pictures that LSI adds to a ranking.
 	maxLookalikes = 400
-	// A look-alike must be as close to the words' look as this share of their literal matches falls short of.
-	lookalikeQuantile = 0.15
+	// A look-alike must be closer to the words' look than this share of their
+	// literal matches. On labelled photos 0.15 let in three times as many
+	// pictures, for two more points of recall.
+	lookalikeQuantile = 0.3
 	// describedHandicap is taken off the likeness of a picture whose own text
 	// could have had the words, and does not.
 	describedHandicap = 0.08

@@ -9,7 +9,8 @@ import (
 
 // fieldWeights are what an occurrence counts for in each field. The order is
 // that of how surely the text is about the picture. The sizes are set by
-// judgement, and hold up in the ablation in docs/benchmarks.md.
+// judgement: the judged queries in docs/benchmarks.md know only which page a
+// picture is on, and would favour the page's fields unduly.
 var fieldWeights = map[store.Field]float32{
 	store.CuratorText: 8,
 	store.CaptionText: 4,
@@ -18,8 +19,8 @@ var fieldWeights = map[store.Field]float32{
 	store.CellText:    2,
 	store.TargetTitle: 1.5,
 	store.PathText:    1.5,
-	store.NearbyText:  1,
 	store.PageTitle:   1,
+	store.NearbyText:  0.8,
 	store.PageAnchor:  0.5,
 	store.PageMeta:    0.4,
 }
@@ -67,8 +68,7 @@ type bm25f [index.Fields][math.MaxUint8 + 1]float32
 
 func (m *bm25f) frequency(card *index.Card, places index.Occurrences) float32 {
 	var weighted float32
-	for place := range places.All {
-		field := place.Field()
+	for field := range places.Fields() {
 		weighted += m[field][card.Lengths[field]]
 	}
 	return weighted / (weighted + saturation)

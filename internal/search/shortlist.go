@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"bowerbird/internal/search/index"
@@ -29,6 +30,14 @@ type shortlist struct {
 	size    int
 	entries []entry
 	cut     bool // entries[size-1] is then the worst that may still be kept
+}
+
+// floor returns a score below which an entry will not be kept.
+func (s *shortlist) floor() float64 {
+	if !s.cut {
+		return math.Inf(-1)
+	}
+	return s.entries[s.size-1].score
 }
 
 func (s *shortlist) add(e entry) {

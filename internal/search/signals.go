@@ -14,13 +14,18 @@ type signal struct {
 	off    bool // unless a query switches it on
 
 	// A prior is a share of the words' score, so it reorders matches that are
-	// about equal and cannot lift a poor one far.
-	prior bool
+	// about equal and cannot lift a poor one far. Priors come last.
+	prior    bool
+	headroom float64 // the most that it and the later ones can add, as such a share
 
 	value func(r *ranking, id index.ID) float64 // from 0 to 1
 }
 
-const lsiSignal = "lsi"
+// The signals whose evidence is loaded only if they are on.
+const (
+	lsiSignal      = "lsi"
+	pageRankSignal = "pagerank"
+)
 
 var signals = []signal{
 	// These two are weighted by the query.
@@ -35,8 +40,8 @@ var signals = []signal{
 	{name: "unlike", weight: -0.5, prior: true, value: unlikeValue},
 	// A few clicks outweigh the difference between two good fields, but not a missing word.
 	{name: "clicks", weight: 0.3, prior: true, value: clicksValue},
-	// The rest break ties.
-	{name: "pagerank", weight: 0.04, prior: true, value: pageRankValue},
+	// The rest break ties. PageRank is off, since it did not help the judged queries.
+	{name: pageRankSignal, weight: 0.04, prior: true, off: true, value: pageRankValue},
 	{name: "photo", weight: 0.03, prior: true, value: photoValue},
 	{name: "embedded", weight: 0.02, prior: true, value: embeddedValue},
 	{name: "reuse", weight: 0.03, prior: true, value: reuseValue},
@@ -78,6 +83,11 @@ func activeSignals(switches map[string]bool) []signal {
 		if on, switched := switches[s.name]; on || !switched && !s.off {
 			active = append(active, s)
 		}
+	}
+	headroom := 1e-9 // for rounding
+	for i, s := range slices.Backward(active) {
+		headroom += max(s.weight, 0)
+		active[i].headroom = headroom
 	}
 	return active
 }

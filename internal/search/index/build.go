@@ -172,7 +172,7 @@ func norm(terms []*posting) float32 {
 // LogCount returns the vector-space model's weight of a term: 1 + ln(count).
 func (o Occurrences) LogCount() float32 {
 	count := 0
-	for range o.All {
+	for range o.Fields() {
 		count++
 	}
 	if count <= 1 {

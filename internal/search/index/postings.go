@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/binary"
 	"errors"
+	"iter"
 	"unicode/utf8"
 
 	"bowerbird/store"
@@ -62,9 +63,6 @@ type Occurrence uint32
 
 const fieldBits = 4
 
-// Field returns a position in FieldOrder.
-func (o Occurrence) Field() int { return min(int(o&(1<<fieldBits-1)), Fields-1) }
-
 // Plus returns the place some words further on.
 func (o Occurrence) Plus(words int) Occurrence { return o + Occurrence(words)<<fieldBits }
 
@@ -76,6 +74,18 @@ func (o Occurrences) All(yield func(Occurrence) bool) {
 	for r := (reader{data: o}); len(r.data) > 0; {
 		if !yield(Occurrence(r.number())) {
 			return
+		}
+	}
+}
+
+// Fields yields each place's field, as a position in FieldOrder. It is quicker
+// than All, since a field lies in the first byte of its varint.
+func (o Occurrences) Fields() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, b := range o {
+			if (i == 0 || o[i-1] < 0x80) && !yield(min(int(b&(1<<fieldBits-1)), Fields-1)) {
+				return
+			}
 		}
 	}
 }

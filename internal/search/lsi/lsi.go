@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// rank is how many patterns are kept. On 27 classes of photos, recall
-	// stopped rising here.
+	// rank is how many patterns are kept. On labelled photos 24 did as well;
+	// the rest is room for collections with more subjects.
 	rank = 48
 
 	// maxWords bounds the model's size and the time to fit it.
@@ -25,8 +25,8 @@ const (
 
 	// A word is learnt only if its pictures resemble each other. Their mean must
 	// lie leastSignificance times further from the collection's (in squared
-	// distance) than that of as many random pictures, which fewer than one random
-	// word in a hundred does, and leastEffect of a typical picture's distance.
+	// distance) than that of as many random pictures, and leastEffect of a
+	// typical picture's distance.
 	leastPictures     = 3
 	leastSignificance = 2.2
 	leastEffect       = 0.3

@@ -54,9 +54,11 @@ func (c *crawl) updateFloor() {
 	switch {
 	case c.imagesSpent():
 		floor = originalPriority
+	case c.mode == importing:
+		floor = listPriority
 	case c.pagesSpent():
 		floor = imagePriority
-	case c.RetryFailed:
+	case c.RetryFailed || c.mode == rechecking:
 		floor = retryPriority
 	}
 	if floor != c.floor {
@@ -93,7 +95,7 @@ func (c *crawl) admit(tx *store.CrawlTx, e store.Entry) (store.Outcome, string) 
 	if reason := c.scope.refusal(e); reason != "" {
 		return store.Skipped, reason
 	}
-	if e.Kind == store.Page && e.Depth > 0 && c.traps.caught(tx, e.URL) {
+	if e.Kind == store.Page && e.Depth > 0 && !e.Revisit && c.traps.caught(tx, e.URL) {
 		return store.Skipped, trap
 	}
 	return store.Waiting, ""
@@ -113,35 +115,49 @@ func (c *crawl) mustWait(e store.Entry) bool {
 	if wake, ok := c.frontier.Wake(); len(c.inFlight) == 0 && (!ok || wake.Sub(c.now) > c.Settings.Delay+soon) {
 		return false
 	}
-	left := c.MaxPages - c.progress.Pages
-	return c.pagesInFlight+c.pending.count() >= int(steer.Tunable("CAPMIN", 4))+left/int(steer.Tunable("CAPDIV", 10)) || c.ranker.outranked(e.Priority, 1+left/int(steer.Tunable("WDIV", 50)))
+	// The more budget and seed hosts there are, the more can be under way at once.
+	breadth := len(c.scope.typed) + (c.MaxPages-c.progress.Pages)/50
+	return c.pagesInFlight+c.pending.count() > breadth || c.ranker.outranked(e.Priority, breadth+1)
 }
 
 // start claims an entry or, if its site's robots.txt is not known, asks for that first.
 func (c *crawl) start(tx *store.CrawlTx, e store.Entry) *task {
-	t := &task{entry: e, robots: c.robots.wanted(weburl.Origin(e.URL), c.now)}
-	if t.robots != nil {
-		t.job = c.robotsJob(t.robots.url)
+	var t *task
+	if file := c.robots.wanted(weburl.Origin(e.URL), c.now); file != nil {
+		t = &task{entry: e, robots: file, job: c.robotsJob(file.url)}
 	} else {
-		tx.Claim(e.ID, c.now.Add(lease))
-		t.job = c.contentJob(tx, e)
+		t = c.claimEntry(tx, e)
 		c.alone = e.Strikes >= suspectStrikes
-		if e.Kind == store.Page {
-			c.progress.Pages++
-			c.pagesInFlight++
-			c.ranker.forget(e.ID)
-		}
 	}
 	c.frontier.Start(e.HostID)
 	c.inFlight[t], c.asked[e.HostID] = true, true
 	return t
 }
 
+func (c *crawl) claimEntry(tx *store.CrawlTx, e store.Entry) *task {
+	tx.Claim(e.ID, c.now.Add(lease))
+	t := &task{entry: e, via: tx.URL(e.ViaID)}
+	t.job = c.contentJob(e, t.via)
+	if e.Revisit {
+		makeConditional(t.job.Header, tx.Validators(e.ID))
+	}
+	if e.Kind == store.Page {
+		c.progress.Pages++
+		c.pagesInFlight++
+		c.ranker.forget(e.ID)
+	}
+	return t
+}
+
 // finish closes an entry that was waiting.
 func (c *crawl) finish(tx *store.CrawlTx, e store.Entry, detail string) {
+	if e.Revisit {
+		e = c.finishRevisit(tx, e)
+	} else {
+		c.progress.lose(e, 1)
+	}
 	tx.Close(e, detail, c.now)
 	c.progress.Waiting--
-	c.progress.lose(e, 1)
 	c.pending.resolve(e.ID)
 	c.ranker.forget(e.ID)
 }

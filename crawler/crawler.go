@@ -27,16 +27,29 @@ const (
 	seedPriority     = 1
 	retryPriority    = 1.5
 	imagePriority    = 2
+	listPriority     = 2.5
 	originalPriority = 3
+)
+
+// A mode is the job of a run.
+type mode int
+
+const (
+	crawling mode = iota
+	importing
+	rechecking
 )
 
 // A crawl is the coordinator's state.
 type crawl struct {
 	Options
+	mode         mode
 	store        *store.Store
 	topic        store.Topic
 	wrappers     []extract.Wrapper
-	visitor      visit.Visitor
+	local        visit.Local
+	visitor      visit.Visitor // local, or a cluster
+	journal      *journal
 	keeper       *keeper
 	descriptorID int64
 
@@ -67,23 +80,34 @@ type crawl struct {
 
 // Run crawls a topic until a budget is spent, nothing is left to fetch or ctx
 // ends. None of those is an error, and the next Run goes on from there.
-func Run(ctx context.Context, s *store.Store, o Options) (_ Progress, err error) {
+func Run(ctx context.Context, s *store.Store, o Options) (Progress, error) {
+	return withCrawl(ctx, s, o, crawling, func(c *crawl) error { return c.run(ctx) })
+}
+
+// withCrawl calls fn with a prepared coordinator that holds the topic's lock.
+func withCrawl(ctx context.Context, s *store.Store, o Options, m mode, fn func(*crawl) error) (_ Progress, err error) {
 	c, err := newCrawl(ctx, s, o)
 	if err != nil {
 		return Progress{}, err
 	}
+	c.mode = m
 	unlock, err := s.LockTopic(ctx, c.topic)
 	if err != nil {
 		return Progress{}, err
 	}
 	defer func() { err = errors.Join(err, unlock()) }()
 
+	if c.journal, err = openJournal(o); err != nil {
+		return Progress{}, err
+	}
+	defer func() { err = errors.Join(err, c.journal.close()) }()
+
 	client := fetch.NewClient()
 	defer client.Close()
 	if err := c.prepare(ctx, client); err != nil {
 		return Progress{}, err
 	}
-	err = c.run(ctx)
+	err = fn(c)
 	return c.snapshot(), err
 }
 
@@ -113,5 +137,6 @@ func newCrawl(ctx context.Context, s *store.Store, o Options) (*crawl, error) {
 	}
 	c.keeper = newKeeper(curate.New(s, o.Descriptors), c.topic.Name)
 	c.ranker = &ranker{strategyName: o.Settings.Strategy, frontier: c.frontier, traps: &c.traps}
+	c.ranker.seedSite = func(url string) bool { return c.scope.hasSeedOn(url) }
 	return c, nil
 }

@@ -40,6 +40,9 @@ func (c *crawl) run(parent context.Context) error {
 	} else if parent.Err() != nil {
 		c.progress.Stop, err = Interrupted, nil
 	}
+	if c.progress.Stop == DiskFull {
+		err = errDiskFull
+	}
 	return errors.Join(err, c.close(context.WithoutCancel(ctx)))
 }
 
@@ -122,7 +125,7 @@ func (c *crawl) turn(ctx context.Context, ended []*task, goOn bool) error {
 		return fmt.Errorf("record the crawl: %w", err)
 	}
 	for _, t := range claimed {
-		go c.perform(ctx, t)
+		go c.perform(ctx, c.visitor, t)
 	}
 	return firstOf(faults)
 }
@@ -200,7 +203,7 @@ func (c *crawl) close(ctx context.Context) error {
 		}
 		tx.SaveProgress(c.runID, c.snapshot(), c.now)
 	})
-	if err != nil || c.progress.Stop == "" || c.progress.Stop == Interrupted {
+	if err != nil || c.progress.Stop == "" || c.progress.Stop == Interrupted || c.mode != crawling {
 		return err
 	}
 	return c.checkSeeds(ctx)

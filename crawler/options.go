@@ -33,6 +33,8 @@ type Options struct {
 	AllowPrivate bool                   // hosts typed as seeds are allowed anyway
 	Headers      map[string]http.Header // by host, with or without its port; never stored
 	RetryFailed  bool                   // try the failed URLs again, and only them
+	WARC         string                 // a file to append every exchange to; gzipped if it ends in .gz
+	FetchLog     string                 // a file to append a line to for every request
 	Version      string                 // of the program, for the User-Agent
 
 	// Descriptors looks up a topic's descriptor. Nil knows classic and paper.

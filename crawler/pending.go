@@ -84,7 +84,7 @@ func (c *crawl) settle(tx *store.CrawlTx) {
 	complete := c.pending.takeComplete()
 	for _, page := range complete {
 		yield := c.ranker.learn(tx, page.entry)
-		if yield.Fresh || page.missing == 0 {
+		if !page.entry.Revisit && (yield.Fresh || page.missing == 0) {
 			c.traps.note(tx, page.entry.URL, yield.Fresh)
 		}
 		for _, link := range page.links {

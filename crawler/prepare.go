@@ -18,13 +18,14 @@ func (c *crawl) prepare(ctx context.Context, getter visit.Getter) error {
 		return err
 	}
 	c.descriptorID = judge.Descriptor.ID
-	c.visitor = visit.Local{
+	c.local = visit.Local{
 		Getter: getter, Descriptor: judge.Descriptor.Descriptor,
 		Described: func(ctx context.Context, digest string) bool {
 			described, _ := c.store.Described(ctx, judge.Descriptor.ID, store.Digest(digest)) // if in doubt, describe it
 			return described
 		},
 	}
+	c.visitor = c.local
 	if c.firstImage, err = c.store.LastImageID(ctx); err != nil {
 		return err
 	}

@@ -38,6 +38,10 @@ type Progress struct {
 	// Losses counts the other URLs by outcome (junk, failed, forbidden, skipped) and reason.
 	Losses map[store.Outcome]map[string]int `json:"losses"`
 
+	// Of the URLs that were rechecked.
+	Unchanged int `json:"unchanged,omitempty"`
+	Dead      int `json:"dead,omitempty"`
+
 	NeedScript int `json:"need_script"` // pages that seem to be built by JavaScript
 }
 

@@ -28,6 +28,7 @@ type ranker struct {
 	strategyName string
 	frontier     *frontier.Frontier
 	traps        *traps
+	seedSite     func(url string) bool
 
 	strategy  steer.Strategy // nil for breadth-first
 	threshold float64
@@ -62,7 +63,7 @@ func (r *ranker) restart(tx *store.CrawlTx, words string, threshold float64, pen
 }
 
 func (r *ranker) clues(tx *store.CrawlTx, e store.Entry) *steer.Clues {
-	c := &steer.Clues{URL: e.URL, Depth: e.Depth, Inlinks: tx.Inlinks(e.ID)}
+	c := &steer.Clues{URL: e.URL, Depth: e.Depth, SeedSite: r.seedSite(e.URL), Inlinks: tx.Inlinks(e.ID)}
 	for i, link := range c.Inlinks {
 		if link.Thumbnail >= 0 {
 			c.Inlinks[i].Thumbnail = steer.Confidence(link.Thumbnail, r.threshold)
@@ -78,7 +79,7 @@ func (r *ranker) learn(tx *store.CrawlTx, page store.Entry) steer.Yield {
 		return yield
 	}
 	clues := r.clues(tx, page)
-	r.strategy.Learn(steer.Visit{ID: page.ID, ViaID: page.ViaID, Clues: clues, Yield: yield})
+	r.strategy.Learn(steer.Visit{ID: page.ID, ViaID: page.ViaID, Title: tx.Title(page.ID), Clues: clues, Yield: yield})
 	distance := clues.Distance()
 	if yield.Relevant {
 		distance = 0
@@ -92,7 +93,7 @@ func (r *ranker) provisional(tx *store.CrawlTx, url string) float64 {
 	if r.strategy == nil {
 		return steer.Neutral * r.traps.share(tx, url)
 	}
-	return 1e-4
+	return 1e-9
 }
 
 // unlinked returns the priority of a page that only a sitemap lists.
@@ -100,7 +101,7 @@ func (r *ranker) unlinked(tx *store.CrawlTx, url string) float64 {
 	if r.strategy == nil {
 		return r.provisional(tx, url)
 	}
-	return r.strategy.Priority(&steer.Clues{URL: url, Depth: 1}) * r.traps.share(tx, url)
+	return r.strategy.Priority(&steer.Clues{URL: url, Depth: 1, SeedSite: r.seedSite(url)}) * r.traps.share(tx, url)
 }
 
 // rank gives a waiting page its priority, from clues read afresh.
@@ -184,7 +185,7 @@ func (r *ranker) rotate(tx *store.CrawlTx, entries int) {
 // outranked reports whether at least that many waiting pages are clearly better
 // than one of the given priority.
 func (r *ranker) outranked(priority float64, pages int) bool {
-	clearly := steer.Tunable("CLEAR", 1.25)
+	const clearly = 1.25
 	for _, c := range r.window {
 		if c.priority > priority*clearly {
 			if pages--; pages == 0 {

@@ -19,6 +19,7 @@ const (
 	robotsUnreachable = "robots_unreachable"
 	redirectLoop      = "redirect_loop"
 	notImage          = "not_image"
+	damagedRecord     = "damaged_record"
 	crashes           = "crashes"
 
 	// Junk.

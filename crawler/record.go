@@ -28,7 +28,7 @@ func (c *crawl) recordEntry(tx *store.CrawlTx, t *task, s setback) {
 	e.Reason = ""
 	if e.Kind == store.Page {
 		c.pagesInFlight--
-		if r.Digest != "" || r.Sitemap != nil { // only pages count against the budget
+		if r.Format != "" || r.Sitemap != nil { // only pages count against the budget
 			c.progress.Pages--
 		}
 	}
@@ -37,7 +37,7 @@ func (c *crawl) recordEntry(tx *store.CrawlTx, t *task, s setback) {
 		c.recordSetback(tx, e, s, t.endedAt)
 	case r.Location != "":
 		c.recordRedirect(tx, e, r.Location)
-	case r.Digest != "":
+	case r.Format != "":
 		c.recordPicture(tx, t)
 	case r.Sitemap != nil:
 		c.recordSitemap(tx, e, r.Sitemap)
@@ -65,6 +65,9 @@ func (c *crawl) recordRedirect(tx *store.CrawlTx, e store.Entry, location string
 	if e.Kind == store.Page && e.Depth == 0 {
 		c.scope.extend(location)
 		tx.SaveSeedRedirect(location)
+	}
+	if e.Revisit && e.ImageID != 0 && tx.SaveFailure(e.ID, deadAfter(""), c.now) && target.ImageID == 0 {
+		c.progress.Dead++ // unless the target turns out to be a picture, which takes the failure back
 	}
 	tx.SaveRedirect(e.ID, target.ID)
 	if target.ImageID != 0 {
@@ -124,6 +127,8 @@ func (c *crawl) storePicture(tx *store.CrawlTx, t *task) store.Arrival {
 		if c.distinct++; c.distinct%16 == 0 {
 			signal(c.keeper.nudged)
 		}
+	case a.ImageID == t.entry.ImageID && t.entry.Revisit:
+		c.progress.Unchanged++
 	case t.entry.Kind != store.Original:
 		c.progress.Duplicates++
 	}

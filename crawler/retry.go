@@ -82,7 +82,3 @@ func (c *crawl) recordSetback(tx *store.CrawlTx, e store.Entry, s setback, at ti
 	tx.Postpone(e.ID, at.Add(max(s.retryAfter, firstRetry<<e.Attempts)), s.reason, s.detail)
 	c.pending.resolve(e.ID) // its page does not wait for the retry
 }
-
-func validators(header http.Header) store.Validators {
-	return store.Validators{ETag: header.Get("ETag"), LastModified: header.Get("Last-Modified")}
-}

@@ -96,8 +96,10 @@ func (f *robotsFile) take(r visit.Result, s setback, now time.Time) (retry bool)
 		}
 		f.outage, f.expires = s, now.Add(outageLifetime)
 	default:
-		// Without a body it is unavailable, which allows everything.
-		f.rules, f.expires = robots.Parse(r.Body, visit.Agent), now.Add(robotsLifetime)
+		// With another status it is unavailable, which allows everything.
+		if f.expires = now.Add(robotsLifetime); r.Status/100 == 2 {
+			f.rules = robots.Parse(r.Body, visit.Agent)
+		}
 	}
 	return false
 }

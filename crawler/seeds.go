@@ -28,18 +28,23 @@ func (c *crawl) steer(ctx context.Context) error {
 	return c.store.Crawl(ctx, c.topic.ID, func(tx *store.CrawlTx) {
 		lapsed, sown := []string{blockedHost}, false
 		for _, seed := range seeds {
-			sown = seed.Typed && c.sow(tx, seed.URL) || sown
+			sown = seed.Typed && c.mode == crawling && c.sow(tx, seed.URL) || sown
 		}
 		if sown && c.Settings.Scope != "web" {
 			lapsed = append(lapsed, outOfScope)
 		}
 		tx.Reopen(lapsed, 0)
-		var hosts []int64
-		hosts, c.progress.Waiting = tx.WaitingHosts()
-		for _, id := range hosts {
-			c.frontier.Touch(id)
-		}
+		c.survey(tx)
 	})
+}
+
+// survey shows the frontier the whole queue, after changes in bulk.
+func (c *crawl) survey(tx *store.CrawlTx) {
+	var hosts []int64
+	hosts, c.progress.Waiting = tx.WaitingHosts()
+	for _, id := range hosts {
+		c.frontier.Touch(id)
+	}
 }
 
 // sow puts a seed at the front of the queue, unless it has been fetched or is

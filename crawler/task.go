@@ -19,6 +19,7 @@ import (
 type task struct {
 	entry  store.Entry // as it was before the claim
 	robots *robotsFile // set when the job is for this, ahead of the entry
+	via    string      // the URL that led to the entry
 	job    visit.Job
 
 	result  visit.Result
@@ -30,8 +31,10 @@ type task struct {
 	modelVersion int64 // 0 if it was not scored
 }
 
+func (o Options) product() string { return visit.Agent + "/" + cmp.Or(o.Version, "dev") }
+
 func (o Options) job(url string, purpose visit.Purpose, trusted bool) visit.Job {
-	agent := visit.Agent + "/" + cmp.Or(o.Version, "dev") + " (image crawler"
+	agent := o.product() + " (image crawler"
 	if o.Settings.Contact != "" {
 		agent += "; " + o.Settings.Contact
 	}
@@ -43,7 +46,7 @@ func (o Options) job(url string, purpose visit.Purpose, trusted bool) visit.Job 
 	maps.Copy(header, o.Headers[host])
 	return visit.Job{
 		URL: url, Purpose: purpose, Header: header, AllowPrivate: o.AllowPrivate || trusted,
-		Timeout: o.Settings.Timeout, Junk: o.Settings.Junk,
+		Timeout: o.Settings.Timeout, Junk: o.Settings.Junk, KeepBody: o.WARC != "",
 	}
 }
 
@@ -51,22 +54,24 @@ func (c *crawl) robotsJob(url string) visit.Job {
 	return c.job(url, visit.ForRobots, c.scope.typed[weburl.Host(url)])
 }
 
-func (c *crawl) contentJob(tx *store.CrawlTx, e store.Entry) visit.Job {
+func (c *crawl) contentJob(e store.Entry, via string) visit.Job {
 	job := c.job(e.URL, visit.ForContent, c.scope.typed[weburl.Host(e.URL)])
 	job.Wrappers = c.wrappers
 	switch {
 	case e.Kind == store.Sitemap:
 		job.Purpose = visit.ForSitemap
-	case e.Kind != store.Page && e.ViaID != 0 && job.Header.Get("Referer") == "":
-		job.Header.Set("Referer", tx.URL(e.ViaID))
+	case e.Kind != store.Page && via != "" && job.Header.Get("Referer") == "":
+		job.Header.Set("Referer", via)
 	}
 	return job
 }
 
 // perform runs in a goroutine of its own, and does all that is slow.
-func (c *crawl) perform(ctx context.Context, t *task) {
-	t.result, t.err = c.visitor.Visit(ctx, t.job)
-	t.endedAt = time.Now()
+func (c *crawl) perform(ctx context.Context, visitor visit.Visitor, t *task) {
+	t.result, t.err = visitor.Visit(ctx, t.job)
+	if t.endedAt = time.Now(); t.err == nil {
+		t.err = c.journal.write(t)
+	}
 	if t.err == nil && t.result.Picture != nil && !t.optedOut() {
 		t.err = c.appraise(ctx, t)
 	}

@@ -2,6 +2,7 @@ package crawler
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"bowerbird/store"
@@ -50,7 +51,8 @@ func (c *crawl) relearn(ctx context.Context) (err error) {
 	}
 	judge := c.keeper.judge.Load()
 	return c.store.Crawl(ctx, c.topic.ID, func(tx *store.CrawlTx) {
-		c.ranker.restart(tx, judge.Topic.Words, judge.Threshold(), c.pending.has)
+		// A topic's name is most often a word for it too.
+		c.ranker.restart(tx, judge.Topic.Name+" "+judge.Topic.Words, judge.Threshold(), c.pending.has)
 	})
 }
 
@@ -63,16 +65,15 @@ func (c *crawl) queueOriginals(ctx context.Context) (bool, error) {
 	}
 	return true, c.store.Crawl(ctx, c.topic.ID, func(tx *store.CrawlTx) {
 		for _, e := range missing {
-			e.Kind, e.Priority, e.Outcome, e.Reason = store.Original, originalPriority, store.Waiting, ""
-			tx.Put(e)
-			c.progress.Waiting++
-			c.frontier.Touch(e.HostID)
+			c.requeue(tx, e, store.Original, originalPriority)
 		}
 	})
 }
 
 // diskReserve is left free: enough for the pictures in flight and the database's log.
 const diskReserve = 256 << 20
+
+var errDiskFull = errors.New("the disk is nearly full: free some space, then run the same command")
 
 // diskUse holds sizes in bytes.
 type diskUse struct{ originals, database, free int64 }

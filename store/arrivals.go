@@ -31,7 +31,8 @@ func (tx *CrawlTx) SaveImage(e Entry, c Content, placeholderPaths int) Arrival {
 	case row.urlID == 0:
 		a.First = true
 		a.NewGroup = !value[bool](db, `SELECT 1 FROM images WHERE group_id = ? AND id != ? AND state = 'listed'`, row.group, row.id)
-		db.exec(`UPDATE images SET url_id = ?, page_id = (SELECT id FROM pages WHERE id = ?) WHERE id = ?`, e.ID, e.ViaID, row.id)
+		db.exec(`UPDATE images SET url_id = ?1, page_id = coalesce((SELECT id FROM pages WHERE id = ?2),
+			(SELECT page_id FROM occurrences WHERE url_id = ?1 AND page_id IS NOT NULL)) WHERE id = ?3`, e.ID, e.ViaID, row.id)
 	case row.urlID != e.ID:
 		a.Outcome = Duplicate
 	}
@@ -57,8 +58,12 @@ func (tx *CrawlTx) SaveAlias(urlID, imageID int64, placeholderPaths int) {
 // resolve ties a picture to a URL and to all that redirect to it.
 func (tx *CrawlTx) resolve(urlID, imageID int64) {
 	for seen := []int64{urlID}; len(seen) > 0 && !tx.Failed(); seen = seen[1:] {
-		tx.db.exec(`UPDATE urls SET image_id = ? WHERE id = ?`, imageID, seen[0])
-		seen = append(seen, column[int64](tx.db, `SELECT id FROM urls WHERE redirect_id = ? AND image_id IS NOT ?`, seen[0], imageID)...)
+		if value[bool](tx.db, `SELECT image_id != ? FROM urls WHERE id = ? AND image_id IS NOT NULL`, imageID, seen[0]) {
+			retire(tx.db, seen[0])
+		}
+		tx.db.exec(`UPDATE urls SET image_id = ?, failures = 0, dead = 0 WHERE id = ?`, imageID, seen[0])
+		seen = append(seen, column[int64](tx.db, `SELECT id FROM urls
+			WHERE redirect_id = ? AND (image_id IS NOT ? OR failures > 0)`, seen[0], imageID)...)
 	}
 }
 

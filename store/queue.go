@@ -45,7 +45,8 @@ type Entry struct {
 	Hops     int   // redirects so far
 	Priority float64
 	Attempts int
-	Strikes  int // claims in a row that never reported back
+	Strikes  int  // claims in a row that never reported back
+	Revisit  bool // it was fetched before, and waits for a recheck
 	Outcome  Outcome
 	Reason   string
 
@@ -54,7 +55,7 @@ type Entry struct {
 }
 
 const entryColumns = `u.id, u.url, u.host_id, coalesce(q.kind, ''), coalesce(q.via_id, 0), coalesce(q.depth, 0),
-	coalesce(q.hops, 0), coalesce(q.priority, 0), coalesce(q.attempts, 0), coalesce(q.strikes, 0),
+	coalesce(q.hops, 0), coalesce(q.priority, 0), coalesce(q.attempts, 0), coalesce(q.strikes, 0), coalesce(q.revisit, 0),
 	coalesce(q.outcome, ''), coalesce(q.reason, ''), coalesce(u.redirect_id, 0), coalesce(u.image_id, 0)`
 
 const (
@@ -65,7 +66,7 @@ const (
 
 func (e *Entry) fields() []any {
 	return []any{
-		&e.ID, &e.URL, &e.HostID, (*string)(&e.Kind), &e.ViaID, &e.Depth, &e.Hops, &e.Priority, &e.Attempts, &e.Strikes,
+		&e.ID, &e.URL, &e.HostID, (*string)(&e.Kind), &e.ViaID, &e.Depth, &e.Hops, &e.Priority, &e.Attempts, &e.Strikes, &e.Revisit,
 		(*string)(&e.Outcome), &e.Reason, &e.RedirectID, &e.ImageID,
 	}
 }
@@ -144,7 +145,7 @@ func (tx *CrawlTx) Postpone(id int64, due time.Time, reason, detail string) {
 
 // Close records the kind, outcome and reason of an entry that is done.
 func (tx *CrawlTx) Close(e Entry, detail string, now time.Time) {
-	tx.db.exec(`UPDATE queue SET strikes = 0, kind = ?3, outcome = ?4, reason = ?5, detail = ?6, visited_at = ?7`+ofEntry,
+	tx.db.exec(`UPDATE queue SET strikes = 0, revisit = 0, kind = ?3, outcome = ?4, reason = ?5, detail = ?6, visited_at = ?7`+ofEntry,
 		tx.topicID, e.ID, string(e.Kind), string(e.Outcome), e.Reason, detail, now.UnixMilli())
 }
 

@@ -18,13 +18,14 @@ type Link struct {
 	FromID, ToID int64
 	Anchor       string
 	ThumbnailID  int64 // a picture inside the link, or 0
-	Section      int
+	Section      int   // equal for links in the same place of a template
+	Position     int   // among the links of its page
 }
 
 // SaveLink stores a link from a saved page.
 func (tx *CrawlTx) SaveLink(l Link) {
-	tx.db.exec(`INSERT INTO links VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-		l.ToID, l.FromID, l.Anchor, orNull(l.ThumbnailID), l.Section)
+	tx.db.exec(`INSERT INTO links VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+		l.ToID, l.FromID, l.Anchor, orNull(l.ThumbnailID), l.Section, l.Position)
 }
 
 // An Occurrence is a picture's URL on one page, with what that page says about it.
@@ -58,7 +59,7 @@ func (tx *CrawlTx) SitemapImages(pageID int64) []Entry {
 func (tx *CrawlTx) SaveRedirect(fromID, toID int64) {
 	tx.db.exec(`UPDATE urls SET redirect_id = ?2 WHERE id = ?1`, fromID, toID)
 	tx.db.exec(`UPDATE occurrences SET link_id = ?2 WHERE link_id = ?1`, fromID, toID)
-	tx.db.exec(`INSERT INTO links SELECT ?2, from_id, anchor, thumbnail_id, section FROM links
+	tx.db.exec(`INSERT INTO links SELECT ?2, from_id, anchor, thumbnail_id, section, position FROM links
 		WHERE to_id = ?1 AND from_id != ?2 ON CONFLICT DO NOTHING`, fromID, toID)
 }
 
@@ -66,7 +67,7 @@ func (tx *CrawlTx) SaveRedirect(fromID, toID int64) {
 // page, and reports whether there were any.
 func (tx *CrawlTx) Relink(id int64) bool {
 	tx.db.exec(`INSERT INTO links SELECT ?1, page_id, trim(anchor || ' ' || caption || ' ' || alt),
-			(SELECT url_id FROM occurrences WHERE link_id = ?1 AND url_id != ?1), 0
+			(SELECT url_id FROM occurrences WHERE link_id = ?1 AND url_id != ?1), 0, 0
 		FROM occurrences WHERE url_id = ?1 AND tag = 'link' ON CONFLICT DO NOTHING`, id)
 	return tx.db.exec(`DELETE FROM occurrences WHERE url_id = ? AND tag = 'link'`, id) > 0
 }

@@ -54,32 +54,43 @@ func (a *app) crawl(ctx context.Context, name string, urls []string, df *definit
 	if err != nil {
 		return err
 	}
-	return a.define(ctx, name, definition, func(c collection, t store.Topic) (err error) {
-		options.Topic = t.Name
-		if options.Settings, err = flags.settings(t); err != nil {
-			return err
-		}
-		options.Progress = a.showProgress
-		progress, err := a.runCrawl(ctx, c, options)
-		if progress.Stop != "" {
-			err = errors.Join(err, a.summarize(t.Name, progress))
-		}
-		return err
+	return a.define(ctx, name, definition, func(c collection, t store.Topic) error {
+		return a.runAndReport(ctx, c, t, flags, options, crawler.Run)
 	})
 }
 
-// runCrawl crawls while it keeps the search index current, and then rebuilds the rankings.
-func (a *app) runCrawl(ctx context.Context, c collection, o crawler.Options) (progress crawler.Progress, err error) {
+// A crawlJob is crawler.Run, or one of its kin.
+type crawlJob func(context.Context, *store.Store, crawler.Options) (crawler.Progress, error)
+
+// runAndReport runs a job on a topic, shows its progress and sums it up.
+func (a *app) runAndReport(ctx context.Context, c collection, t store.Topic, flags *crawlFlags, o crawler.Options, job crawlJob) (err error) {
+	o.Topic, o.Progress = t.Name, a.showProgress
+	if o.Settings, err = flags.settings(t); err != nil {
+		return err
+	}
+	progress, err := a.runJob(ctx, c, o, job)
+	if progress.Stop != "" {
+		err = errors.Join(err, a.summarize(t.Name, progress))
+	}
+	return err
+}
+
+func (a *app) runCrawl(ctx context.Context, c collection, o crawler.Options) (crawler.Progress, error) {
+	return a.runJob(ctx, c, o, crawler.Run)
+}
+
+// runJob runs a job while it keeps the search index current, and then rebuilds the rankings.
+func (a *app) runJob(ctx context.Context, c collection, o crawler.Options, job crawlJob) (progress crawler.Progress, err error) {
 	o.Version, o.Descriptors, o.Log = version(), a.descriptor, a.stderr.logger()
 	group, running := errgroup.WithContext(ctx)
 	indexing, stopIndexing := context.WithCancel(running)
 	group.Go(func() error { return keepIndexed(indexing, c) })
 	group.Go(func() (err error) {
 		defer stopIndexing()
-		progress, err = crawler.Run(running, c.Store, o)
+		progress, err = job(running, c.Store, o)
 		return err
 	})
-	if err := group.Wait(); err != nil || progress.Stop == crawler.Interrupted || progress.Stop == crawler.DiskFull {
+	if err := group.Wait(); err != nil || progress.Stop == crawler.Interrupted {
 		return progress, err
 	}
 	return progress, c.engine.Rebuild(ctx)

@@ -46,9 +46,19 @@ func (f *crawlFlags) register(cmd *cobra.Command) {
 	f.set.StringVar(&s.Scope, "scope", d.Scope, "follow pages on the whole web, or only on the seeds' host or prefix (`NAME`)")
 	f.set.StringArrayVar(&s.Include, "include", nil, "follow only pages whose URL matches a `REGEXP` (repeatable; \"\" clears)")
 	f.set.StringArrayVar(&s.Exclude, "exclude", nil, "follow no page whose URL matches a `REGEXP` (repeatable; \"\" clears)")
+	completeWith(cmd, "strategy", choices("focused", "paper", "bfs"))
+	completeWith(cmd, "scope", choices("web", "host", "prefix"))
+	f.registerIntake(cmd)
+}
+
+// registerIntake adds the flags of every command that stores what it fetches.
+func (f *crawlFlags) registerIntake(cmd *cobra.Command) {
+	s, d := &f.given, f.given
 	f.set.StringVar(&f.keep, "keep", "accepted", "whose original files are stored (`WHICH`): accepted or all")
 	f.set.StringVar(&f.wrappersFile, "wrappers", "", "read per-site caption rules from a `FILE` (\"\" clears)")
 	f.set.IntVar(&s.Concurrency, "concurrency", d.Concurrency, "at most `N` requests in flight, over all hosts")
+	f.set.StringVar(&f.run.WARC, "warc", "", "append every exchange to a WARC `FILE`, gzipped if it ends in .gz")
+	f.set.StringVar(&f.run.FetchLog, "log", "", "append a line for each fetch to a `FILE`")
 
 	f.set.BoolVar(&f.gifs, "gifs", false, "take GIFs, which are junk otherwise")
 	f.set.IntVar(&s.Junk.MinBytes, "junk-bytes", d.Junk.MinBytes, "junk: files under `N` bytes (0 switches a junk rule off)")
@@ -57,9 +67,6 @@ func (f *crawlFlags) register(cmd *cobra.Command) {
 	f.set.IntVar(&s.Junk.FlatColors, "junk-colors", d.Junk.FlatColors, "junk: `N` colours or fewer")
 	f.set.IntVar(&s.BulletUses, "junk-uses", d.BulletUses, "junk: used `N` times or more on one page")
 	f.set.IntVar(&s.PlaceholderPaths, "junk-paths", d.PlaceholderPaths, "junk: served for `N` different paths or more")
-
-	completeWith(cmd, "strategy", choices("focused", "paper", "bfs"))
-	completeWith(cmd, "scope", choices("web", "host", "prefix"))
 	completeWith(cmd, "keep", choices("accepted", "all"))
 }
 

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -45,6 +44,9 @@ func (a *app) summarize(topic string, p crawler.Progress) error {
 			{"  off topic", count(p.OffTopic)},
 			{"  duplicate", count(p.Duplicates)},
 		}
+		if p.Unchanged+p.Dead > 0 {
+			rows = append(rows, []string{"  unchanged", count(p.Unchanged)}, []string{"  dead", count(p.Dead)})
+		}
 		for _, outcome := range losses {
 			rows = append(rows, []string{"  " + string(outcome), count(p.Lost(outcome)), byReason(p.Losses[outcome])})
 		}
@@ -55,9 +57,6 @@ func (a *app) summarize(topic string, p crawler.Progress) error {
 	}
 	if p.Waiting > 0 {
 		a.stderr.say("Still queued: %s. `bowerbird crawl %s` goes on from here.", counted(p.Waiting, "URL"), shellWord(topic))
-	}
-	if p.Stop == crawler.DiskFull {
-		return errors.New("the disk is nearly full: free some space, then run the same command")
 	}
 	return nil
 }

@@ -34,6 +34,7 @@ var meanings = map[string]string{
 	"unsupported":        "a picture type that cannot be read",
 	"damaged":            "a damaged or cut-off picture",
 	"unreadable":         "could not be parsed",
+	"damaged_record":     "a damaged record of an archive",
 	"crashes":            "the program died each time that it was tried",
 
 	"small_file":    "a very small file",

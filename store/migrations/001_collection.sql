@@ -36,6 +36,7 @@ CREATE TABLE links (
     anchor       TEXT NOT NULL,
     thumbnail_id INTEGER REFERENCES urls,
     section      INTEGER NOT NULL, -- equal for links in the same place of a template
+    position     INTEGER NOT NULL DEFAULT 0, -- among the links of its page
     PRIMARY KEY (to_id, from_id)
 ) WITHOUT ROWID;
 
@@ -207,6 +208,7 @@ CREATE TABLE queue (
     due        INTEGER NOT NULL DEFAULT 0,
     attempts   INTEGER NOT NULL DEFAULT 0,
     strikes    INTEGER NOT NULL DEFAULT 0, -- claims in a row that never reported back
+    revisit    INTEGER NOT NULL DEFAULT 0, -- it was fetched before, and waits for a recheck
     outcome    TEXT NOT NULL,              -- '' while waiting
     reason     TEXT NOT NULL,
     detail     TEXT NOT NULL,

@@ -2,7 +2,6 @@ package steer
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"bowerbird/internal/text"
 )
@@ -10,118 +9,84 @@ import (
 // Memory is how many of the latest visits the focused strategy learns from.
 const Memory = 2000
 
-var (
-	learningRate   = tunable("LR", 0.15)
-	shrinkage      = tunable("L2", 0.3) // the pull of each weight towards its prior
-	passBack       = tunable("PB", 0.3) // the share of a page's reward that the page before it earns
-	hostBonus      = tunable("HB", 1.5) // log-odds for a host never visited
-	siblingBonus   = tunable("SB", 0.7) // and for a list of links never tried
-	rehearsals     = 48
+// These, and the scales in reading.go, are rounded from a random search over
+// simulated crawls of photo galleries, blogs and a software manual.
+const (
+	// Doubt is added to log-odds, so that unseen hosts, words and groups of links get tried.
+	subjectOptimism = 0.35
+	supplyOptimism  = 0.25
+	// Any new picture also teaches and leads on, so supply counts for more than its odds.
+	supplyPower = 3
+	// An index page earns this share of what the pages below it supply, level by level.
+	passBackShare  = 0.4
 	passBackLevels = 3
 )
 
-// focused predicts a link's reward by logistic regression, learned while
-// crawling. It rehearses past visits, because their rewards grow when the pages
-// that they led to turn out well.
+// focused splits a link's promise into two questions, and learns each online:
+// will the page supply new pictures, and will their subject be the topic? The
+// first learns from every page, off topic or not, so a crawl finds its way
+// around a site before it has accepted anything. The second also learns the
+// topic's vocabulary from the captions of pictures that it has scored.
 type focused struct {
-	topicTerms []string
-	weights    []float32 // as departures from the priors
-	seen       []uint16  // how many remembered visits had each feature
-
-	lessons []*lesson // oldest first
-	byPage  map[int64]*lesson
-	random  *rand.Rand
+	topicTerms      []string
+	supply, subject *learner
+	visits          map[int64]pastVisit
+	order           []int64 // of visits, oldest first
 }
 
-type lesson struct {
-	id, viaID int64
-	features  *features
-	reward    float64
+type pastVisit struct {
+	viaID  int64
+	supply *lesson
 }
 
 func newFocused(words string) *focused {
-	return &focused{
-		topicTerms: text.Terms(words),
-		weights:    make([]float32, weightCount),
-		seen:       make([]uint16, weightCount),
-		byPage:     map[int64]*lesson{},
-		random:     rand.New(rand.NewPCG(1, 1)),
-	}
+	return &focused{topicTerms: text.Terms(words), supply: newLearner(), subject: newLearner(), visits: map[int64]pastVisit{}}
 }
 
-func (s *focused) read(c *Clues) *features {
-	if c.features == nil {
-		c.features = describe(c, s.topicTerms)
+func (s *focused) read(c *Clues) *reading {
+	if c.reading == nil {
+		c.reading = read(c, s.topicTerms)
 	}
-	return c.features
+	return c.reading
 }
-
-func (s *focused) logit(f *features) float64 {
-	var sum float32
-	for _, x := range f.list {
-		weight := s.weights[x.index]
-		if x.index < measurements {
-			weight += priors[x.index]
-		}
-		sum += weight * x.value
-	}
-	return float64(sum)
-}
-
-func sigmoid(logit float64) float64 { return 1 / (1 + math.Exp(-logit)) }
 
 func (s *focused) Priority(c *Clues) float64 {
-	f := s.read(c)
-	novelty := func(group uint32) float64 { return 1 / math.Sqrt(1+float64(s.seen[group])) }
-	promise := sigmoid(s.logit(f) + hostBonus*novelty(f.host) + siblingBonus*novelty(f.siblings))
-	return min(max(promise, 1e-6), 0.999)
+	r := s.read(c)
+	supply, supplyDoubt := s.supply.predict(r.supply, r.supplyOffset)
+	subject, subjectDoubt := s.subject.predict(r.subject, r.subjectOffset)
+	promise := math.Pow(sigmoid(supply+supplyOptimism*supplyDoubt), supplyPower) * sigmoid(subject+subjectOptimism*subjectDoubt)
+	return min(max(promise, 1e-9), 0.999)
 }
 
 func (s *focused) Learn(v Visit) {
-	l := &lesson{id: v.ID, viaID: v.ViaID, features: s.read(v.Clues), reward: v.Yield.Reward}
-	s.remember(l)
-	s.train(l)
-	share := l.reward
+	r, y := s.read(v.Clues), v.Yield
+	supply := &lesson{features: r.supply, offset: r.supplyOffset, label: y.Supply, weight: 1}
+	s.supply.learn(supply)
+	s.remember(v.ID, pastVisit{v.ViaID, supply})
+	s.passBack(v.ViaID, y.Supply)
+	if y.Weight > 0 {
+		s.subject.learn(&lesson{features: r.subject, offset: r.subjectOffset, label: y.Subject, weight: y.Weight})
+		s.subject.learn(&lesson{features: textFeatures(v.Title + " " + y.Text), offset: subjectOdds, label: y.Subject, weight: y.Weight})
+	}
+}
+
+func (s *focused) remember(id int64, v pastVisit) {
+	if len(s.order) == Memory {
+		delete(s.visits, s.order[0])
+		s.order = s.order[1:]
+	}
+	s.visits[id], s.order = v, append(s.order, id)
+}
+
+func (s *focused) passBack(id int64, share float64) {
 	for range passBackLevels {
-		if l = s.byPage[l.viaID]; l == nil || share == 0 {
-			break
+		v, known := s.visits[id]
+		if !known || share == 0 {
+			return
 		}
-		share *= passBack
-		l.reward += (1 - l.reward) * share
-		s.train(l)
-	}
-	for range min(rehearsals, len(s.lessons)) {
-		// The square favours recent visits, which are most like the links now queued.
-		age := s.random.Float64()
-		s.train(s.lessons[len(s.lessons)-1-int(age*age*float64(len(s.lessons)))])
-	}
-}
-
-func (s *focused) remember(l *lesson) {
-	if len(s.lessons) == Memory {
-		oldest := s.lessons[0]
-		s.lessons = s.lessons[1:]
-		delete(s.byPage, oldest.id)
-		for _, x := range oldest.features.list {
-			if s.seen[x.index]--; s.seen[x.index] == 0 {
-				s.weights[x.index] = 0
-			}
-		}
-	}
-	s.lessons = append(s.lessons, l)
-	s.byPage[l.id] = l
-	for _, x := range l.features.list {
-		s.seen[x.index]++
-	}
-}
-
-// train takes one gradient step. A weight's pull towards its prior is shared
-// among the visits that have its feature, and its steps shrink as they grow.
-func (s *focused) train(l *lesson) {
-	miss := float32(l.reward - sigmoid(s.logit(l.features)))
-	for _, x := range l.features.list {
-		visits := float32(s.seen[x.index])
-		rate := float32(learningRate) / (1 + visits/32)
-		s.weights[x.index] += rate * (miss*x.value - float32(shrinkage)*s.weights[x.index]/visits)
+		share *= passBackShare
+		v.supply.label += (1 - v.supply.label) * share
+		s.supply.train(v.supply)
+		id = v.viaID
 	}
 }

@@ -13,7 +13,9 @@ type Clues struct {
 	Depth   int
 	Inlinks []store.Inlink // their thumbnails' scores are Confidences
 
-	features *features // the focused strategy's reading of the above
+	SeedSite bool // it is on the site of a seed
+
+	reading *reading // the focused strategy's, once it has looked
 }
 
 // Distance returns the least number of links from a relevant page or a seed.
@@ -33,6 +35,7 @@ func (c *Clues) Distance() int {
 // A Visit is a fetched page whose pictures have been scored.
 type Visit struct {
 	ID, ViaID int64
+	Title     string
 	Clues     *Clues
 	Yield     Yield
 }

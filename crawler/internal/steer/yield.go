@@ -18,34 +18,58 @@ func Confidence(score, threshold float64) float64 {
 // A Yield sums up the pictures of a page.
 type Yield struct {
 	Relevance float64 // from 0 to 1: how much the page is about the topic
-	Reward    float64 // from 0 to 1: what fetching it gained
 	Relevant  bool    // it shows an accepted picture
 	Fresh     bool    // it shows a picture, accepted or not, that no earlier page did
+
+	Supply  float64 // from 0 to 1: how much it had of new pictures
+	Subject float64 // from 0 to 1: whether those were on topic
+	Weight  float64 // of Subject as evidence
+	Text    string  // what it says about them
 }
 
-// previewWorth is the worth of a new picture inside a link, beside one that
-// stands alone: it is most often the thumbnail of one that is still to be fetched.
-const previewWorth = 0.35
+// A picture inside a link is most often the thumbnail of one that is still to be
+// fetched. Beside a picture that stands alone, it counts this much as supply and
+// as evidence of the page's subject.
+const (
+	previewSupply   = 0.2
+	previewEvidence = 0.15
+)
+
+// maxText bounds, in bytes, what a page with many pictures says about them.
+const maxText = 300
 
 // Assess returns the yield of a page that shows these pictures.
 func Assess(pictures []store.Sighting, threshold float64) Yield {
 	var y Yield
-	var gain, best, sum float64
+	var all, own, previews tally
+	var supply float64
 	for _, p := range pictures {
 		confidence := Confidence(p.Score, threshold)
-		best, sum = max(best, confidence), sum+confidence
+		all.add(confidence)
 		y.Relevant, y.Fresh = y.Relevant || p.Accepted, y.Fresh || p.Fresh
 		switch {
-		case !p.Fresh || !p.Accepted:
 		case p.Preview:
-			gain += previewWorth
-		default:
-			gain++
+			if previews.add(confidence); p.Fresh {
+				supply += previewSupply
+			}
+		case p.Fresh:
+			own.add(confidence)
+			if supply++; len(y.Text) < maxText {
+				y.Text += " " + p.Text
+			}
 		}
 	}
-	if len(pictures) > 0 {
-		y.Relevance = (best + sum/float64(len(pictures))) / 2
+	y.Supply = 1 - math.Exp(-2*supply)
+	if own.n > 0 { // its own pictures say more than any that it points to
+		y.Relevance, y.Subject, y.Weight = own.best, own.best, 1
+	} else {
+		y.Relevance, y.Subject, y.Weight = (all.best+all.mean())/2, previews.mean(), min(1, previewEvidence*previews.n)
 	}
-	y.Reward = 1 - math.Exp(-2*gain)
 	return y
 }
+
+type tally struct{ n, sum, best float64 }
+
+func (t *tally) add(x float64) { t.n, t.sum, t.best = t.n+1, t.sum+x, max(t.best, x) }
+
+func (t tally) mean() float64 { return t.sum / max(t.n, 1) }

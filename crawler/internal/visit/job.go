@@ -48,6 +48,7 @@ type Job struct {
 	Timeout      time.Duration
 	Junk         features.JunkFilter
 	Wrappers     []extract.Wrapper
+	KeepBody     bool // whatever it holds, for an archive
 }
 
 // A Result is what a job found. At most one of Failure, Location, Page, Sitemap,
@@ -55,18 +56,19 @@ type Job struct {
 type Result struct {
 	Failure *fetch.Failure
 
-	Status int
-	Header http.Header
-	Bytes  int
-	Body   []byte             // of a picture or a robots.txt file
-	Robots extract.Directives // from the headers and the page
+	Status    int
+	Header    http.Header
+	Bytes     int
+	Digest    string             // the body's SHA-256, in hexadecimal
+	Truncated bool               // only the start of the body was read
+	Body      []byte             // of a picture or a robots.txt file
+	Robots    extract.Directives // from the headers and the page
 
 	Location  string // the canonical target of a redirect
 	Page      *extract.Page
 	Sitemap   *sitemap.Sitemap
 	Picture   *features.Picture
-	Digest    string // the picture's SHA-256, in hexadecimal
-	Format    string // and its type, even if that cannot be read
+	Format    string // of a picture, even a rejected one
 	Rejection *features.Rejection
 }
 

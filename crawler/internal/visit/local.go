@@ -50,9 +50,14 @@ func (l Local) Visit(ctx context.Context, job Job) (result Result, err error) {
 		return Result{}, err
 	}
 	defer response.Release()
+	sum := sha256.Sum256(response.Body)
 	result = Result{
-		Status: response.Status, Header: response.Header, Bytes: len(response.Body),
+		Status: response.Status, Header: response.Header,
+		Bytes: len(response.Body), Digest: hex.EncodeToString(sum[:]), Truncated: response.Truncated,
 		Robots: extract.HeaderDirectives(response.Header.Values("X-Robots-Tag"), Agent),
+	}
+	if job.KeepBody {
+		result.Body = response.Body
 	}
 	err = l.read(ctx, job, response, &result)
 	return result, err
@@ -115,8 +120,7 @@ func (r *Result) readSitemap(url string, body []byte) {
 }
 
 func (l Local) readPicture(ctx context.Context, job Job, body []byte, result *Result) error {
-	sum := sha256.Sum256(body)
-	result.Digest, result.Format = hex.EncodeToString(sum[:]), features.Sniff(body[:min(len(body), fetch.SniffLength)])
+	result.Format = features.Sniff(body[:min(len(body), fetch.SniffLength)])
 	options := features.Options{Descriptor: l.Descriptor, Junk: job.Junk}
 	if l.Described != nil && l.Described(ctx, result.Digest) {
 		options.Descriptor = nil

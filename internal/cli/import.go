@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"bowerbird/crawler"
+	"bowerbird/store"
+)
+
+func (a *app) importCommand() *cobra.Command {
+	var definition definitionFlags
+	var flags crawlFlags
+	cmd := &cobra.Command{
+		Use:   "import TOPIC FILE...",
+		Short: "Read WARC archives, or fetch lists of picture URLs",
+		Long: `Import scores and stores pictures as a crawl does. A WARC or WARC.gz archive is
+read without the network. Any other file is a list (txt, CSV or TSV) of picture
+URLs, perhaps with a caption column; they are fetched politely. A damaged record
+or a bad line is reported and skipped.`,
+		Example: `  bowerbird import kingfishers birds.warc.gz
+  bowerbird import kingfishers --keep all pictures.csv`,
+		Args:              takes(2, -1),
+		ValidArgsFunction: a.completeTopic,
+		RunE: runs(func(ctx context.Context, args []string) error {
+			options, err := flags.options()
+			if err != nil {
+				return err
+			}
+			d, err := a.definition(&definition)
+			if err != nil {
+				return err
+			}
+			job := func(ctx context.Context, s *store.Store, o crawler.Options) (crawler.Progress, error) {
+				return crawler.Import(ctx, s, o, args[1:])
+			}
+			return a.define(ctx, args[0], d, func(c collection, t store.Topic) error {
+				return a.runAndReport(ctx, c, t, &flags, options, job)
+			})
+		}),
+	}
+	flags.set = cmd.Flags()
+	flags.set.SortFlags = false
+	definition.register(cmd)
+	flags.registerAccess()
+	flags.registerIntake(cmd)
+	return cmd
+}

@@ -1,0 +1,124 @@
+package crawler
+
+import (
+	"bytes"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"bowerbird/crawler/internal/warc"
+	"bowerbird/internal/weburl"
+	"bowerbird/store"
+)
+
+// importFile returns the run's progress and what it logged.
+func (b *bench) importFile(data []byte) (Progress, string) {
+	b.Helper()
+	path := filepath.Join(b.TempDir(), "input")
+	must(b, os.WriteFile(path, data, 0o644))
+	var log bytes.Buffer
+	o := b.options
+	o.Log = slog.New(slog.NewTextHandler(&log, nil))
+	p, err := Import(b.Context(), b.store, o, []string{path})
+	must(b, err)
+	return p, log.String()
+}
+
+func TestACrawlsArchiveImportsToTheSamePictures(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	s := b.site()
+	s.page("/", `<img src=old.jpg alt=heron><a href=/a>more</a><a href=/gone>x</a>`)
+	s.redirect("/old.jpg", "/new.jpg")
+	heron := s.photo("/new.jpg", "reef", "Content-Type", "image/jpeg")
+	s.album("a", topicKind, 3)
+	b.options.WARC, b.options.FetchLog = filepath.Join(t.TempDir(), "crawl.warc.gz"), filepath.Join(t.TempDir(), "crawl.log")
+	b.options.Headers = map[string]http.Header{weburl.Host(s.home()): {"Cookie": {"secret"}}}
+	b.options.MaxPages = 2
+	b.crawl(s.home())
+	b.options.MaxPages = 0
+	b.crawl()
+	requests := len(s.requests("/"))
+
+	log, err := os.ReadFile(b.options.FetchLog)
+	must(t, err)
+	line := fmt.Sprintf("\t200\t%d\t%s/new.jpg\t%s\timage/jpeg\tsha256:%s\n", len(heron), s.URL, s.home(), store.DigestOf(heron))
+	if bytes.Count(log, []byte("\n")) != requests || !bytes.Contains(log, []byte(line)) {
+		t.Errorf("for %d requests, the log is:\n%s", requests, log)
+	}
+	archive, err := os.ReadFile(b.options.WARC)
+	must(t, err)
+	again := newBench(t)
+	again.options.Settings.KeepAll = false
+	p, warnings := again.importFile(archive)
+	if len(again.images(0)) != 4 || again.record(heron).Caption != "heron" || again.record(heron).Page != s.home() || warnings != "" {
+		t.Errorf("imported %+v\n%s", again.images(0), warnings)
+	}
+	for _, r := range again.images(again.topic.ID) {
+		if r.File == "" || p.Accepted != len(again.images(again.topic.ID)) {
+			t.Errorf("accepted %d, among them %+v", p.Accepted, r)
+		}
+	}
+	s.wantRequests(map[string]int{"/": requests})
+}
+
+func TestImportTakesRecordsInAnyOrderAndSkipsDamage(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	record := func(path string, body []byte) []byte {
+		return warc.Encode(warc.Exchange{
+			URL: "http://archived.example" + path, At: time.Now(),
+			Response: warc.Response{Status: http.StatusOK, Header: http.Header{}, Body: body},
+		}, false)
+	}
+	shown, shy, cut := draw("reef", 1), draw("reef", 2), draw("reef", 3)
+	p, warnings := b.importFile(bytes.Join([][]byte{
+		record("/shown.jpg", shown), record("/shy.jpg", shy), record("/cut.jpg", cut)[:3000],
+		record("/", []byte(`<html><img src=shown.jpg alt=lionfish>`)),
+		record("/private", []byte(`<html><meta name=robots content=noimageindex><img src=shy.jpg>`)),
+	}, nil))
+	if len(b.images(0)) != 1 || b.record(shown).Caption != "lionfish" {
+		t.Errorf("imported %+v", b.images(0))
+	}
+	if p.Losses[store.Failed][damagedRecord] != 1 || !strings.Contains(warnings, "cut.jpg") {
+		t.Errorf("losses %v; warnings %s", p.Losses, warnings)
+	}
+}
+
+func TestImportOfLists(t *testing.T) {
+	t.Parallel()
+	for name, format := range map[string]string{
+		"csv":           "url,caption\n%[1]s/a.jpg,\"Eel, hiding\"\nnot a url,x\n%[1]s/b c.jpg,\n",
+		"excel":         "\ufeffMy pictures;\r\n;\r\nCaption;Image URL\r\nEel, hiding;%[1]s/a.jpg\r\nx;not a url\r\n;%[1]s/b c.jpg\r\n",
+		"tsv no header": "Eel, hiding\t%[1]s/a.jpg\nx\tnot a url\n\t%[1]s/b%%20c.jpg\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := newBench(t)
+			s := b.site()
+			eel, plain := s.photo("/a.jpg", "reef"), s.photo("/b%20c.jpg", "reef")
+			list := fmt.Appendf(nil, format, s.URL)
+			_, warnings := b.importFile(list)
+			if b.record(eel).Caption != "Eel, hiding" || b.record(plain).ID == 0 || strings.Count(warnings, "not a url") != 1 {
+				t.Errorf("imported %+v\n%s", b.images(0), warnings)
+			}
+			b.importFile(list)
+			s.wantRequests(map[string]int{"/a.jpg": 1})
+		})
+	}
+}
+
+func TestJournalsSpoilNoOtherFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "notes.txt")
+	must(t, os.WriteFile(path, []byte("my notes"), 0o644))
+	for _, o := range []Options{{WARC: path}, {FetchLog: path}} {
+		if _, err := openJournal(o); err == nil {
+			t.Errorf("%+v was opened", o)
+		}
+	}
+}

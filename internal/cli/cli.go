@@ -14,6 +14,8 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+
+	"bowerbird/internal/neural"
 )
 
 // Exit statuses.
@@ -29,12 +31,12 @@ type app struct {
 	json   bool
 	stdout io.Writer
 	stderr *messages
-	models models
+	models func() (*neural.Cache, error)
 }
 
 // Run runs a command line, without the program's name, and returns its exit status.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	a := &app{stdout: stdout, stderr: newMessages(stderr)}
+	a := &app{stdout: stdout, stderr: newMessages(stderr), models: modelCache()}
 	root := a.rootCommand()
 	root.SetArgs(spareExclusions(root, args))
 	root.SetOut(stdout)

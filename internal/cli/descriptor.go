@@ -21,7 +21,7 @@ func (a *app) descriptor(name string) (features.Descriptor, error) {
 	if d, err := curate.BuiltIn(name); err == nil {
 		return d, nil
 	}
-	cache, err := a.models.open()
+	cache, err := a.models()
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func descriptorFlag(cmd *cobra.Command, name *string) {
 	cmd.Flags().Var((*descriptorName)(name), "descriptor",
 		"how pictures are compared (`NAME`): classic (the default), paper, dinov2, another model or a model's folder")
 	completeWith(cmd, "descriptor", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		cache, err := new(models).open()
+		cache, err := modelCache()()
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveError
 		}
@@ -70,22 +70,16 @@ func (a *app) showEmbedding(descriptor string, done, total int) {
 	a.stderr.status("Describing with %s: %s of %s", descriptor, count(done), counted(total, "stored picture"))
 }
 
-// models is the user's cache of models. Its settings matter, and are checked,
-// only once a command needs it.
-type models struct {
-	once  sync.Once
-	cache *neural.Cache
-	err   error
-}
-
-func (m *models) open() (*neural.Cache, error) {
-	m.once.Do(func() {
-		var options neural.Options
-		if options, m.err = neuralOptions(); m.err == nil {
-			m.cache = neural.NewCache(options)
+// modelCache returns a function that gives the user's one cache of models. Its
+// settings matter, and are checked, only once a command needs it.
+func modelCache() func() (*neural.Cache, error) {
+	return sync.OnceValues(func() (*neural.Cache, error) {
+		options, err := neuralOptions()
+		if err != nil {
+			return nil, err
 		}
+		return neural.NewCache(options), nil
 	})
-	return m.cache, m.err
 }
 
 func neuralOptions() (o neural.Options, err error) {

@@ -21,7 +21,7 @@ func (a *app) modelCommand() *cobra.Command {
   bowerbird crawl orchids --descriptor dinov2 --like ./my-orchids https://plants.example/`,
 		a.modelGetCommand(), a.modelListCommand(), a.modelRuntimeCommand())
 	cmd.Long = `A neural descriptor tells apart what colour and texture cannot, such as one species
-from another, and takes about a tenth of a second of CPU time for each picture. It
+from another, but takes a fraction of a second of CPU time for each picture. It
 needs a model and ONNX Runtime, which are kept in your cache folder.
 
   BOWERBIRD_CACHE        another folder for them
@@ -34,7 +34,7 @@ needs a model and ONNX Runtime, which are kept in your cache folder.
 // runsOnModels is runs for a command that works on the cache of models.
 func (a *app) runsOnModels(body func(context.Context, *neural.Cache, []string) error) func(*cobra.Command, []string) error {
 	return runs(func(ctx context.Context, args []string) error {
-		cache, err := a.models.open()
+		cache, err := a.models()
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"bowerbird/internal/demo/scene"
+	"bowerbird/internal/neural/neuraltest"
+	"bowerbird/internal/neural/onnx"
+)
+
+// A modelUser runs commands on a collection of their own, with an empty cache of models.
+type modelUser struct {
+	*testing.T
+	dir string
+}
+
+func newModelUser(t *testing.T, runtime string) modelUser {
+	t.Setenv("BOWERBIRD_CACHE", t.TempDir())
+	t.Setenv("BOWERBIRD_ONNXRUNTIME", runtime)
+	t.Setenv("BOWERBIRD_THREADS", "")
+	return modelUser{t, t.TempDir()}
+}
+
+// wants runs a command, checks its exit status and that it says the words, and returns its results.
+func (u modelUser) wants(status int, words string, args ...string) string {
+	u.Helper()
+	var stdout, stderr strings.Builder
+	got := Run(u.Context(), append([]string{"--dir", u.dir}, args...), &stdout, &stderr)
+	if said := stdout.String() + stderr.String(); got != status || !strings.Contains(said, words) {
+		u.Fatalf("%v: want status %d and %q, got %d and:\n%s", args, status, words, got, said)
+	}
+	return stdout.String()
+}
+
+func (u modelUser) photos(kind string, n uint64) string {
+	folder := u.TempDir()
+	for seed := range n {
+		if err := os.WriteFile(filepath.Join(folder, fmt.Sprint(seed, ".jpg")), scene.JPEG(kind, seed), 0o644); err != nil {
+			u.Fatal(err)
+		}
+	}
+	return folder
+}
+
+func TestWithoutAModelTheNextStepIsNamed(t *testing.T) {
+	u := newModelUser(t, "")
+	photos := u.photos("reef", 1)
+	u.wants(exitDone, "not downloaded", "model", "list")
+	u.wants(exitFailed, "run `bowerbird model get dinov2`", "add", "--descriptor", "dinov2", photos)
+	u.wants(exitFailed, "use classic, paper, dinov2, or", "add", "--descriptor", "dino", photos)
+	u.wants(exitFailed, "run `bowerbird model runtime`", "add", "--descriptor", neuraltest.Folder(t, 1), photos)
+	u.wants(exitBadUsage, "OWNER/NAME", "model", "get", "dino")
+
+	t.Setenv("BOWERBIRD_THREADS", "many")
+	u.wants(exitBadUsage, "BOWERBIRD_THREADS", "model", "list")
+	u.wants(exitDone, "Added 1 picture", "add", photos)
+}
+
+func TestModelGetHonoursTheEndpointAndToken(t *testing.T) {
+	mirror := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.Header.Get("Authorization") != "Bearer secret":
+			w.WriteHeader(http.StatusUnauthorized)
+		case strings.HasSuffix(r.URL.Path, ".json"):
+			fmt.Fprint(w, neuraltest.Config)
+		default:
+			_, _ = w.Write(neuraltest.Model(1))
+		}
+	}))
+	defer mirror.Close()
+	u := newModelUser(t, "")
+	t.Setenv("HF_ENDPOINT", mirror.URL)
+	t.Setenv("HF_TOKEN", "")
+	u.wants(exitFailed, "HF_TOKEN", "model", "get", "owner/tiny")
+	t.Setenv("HF_TOKEN", "secret")
+	u.wants(exitDone, "tiny is downloaded, but ONNX Runtime is not installed", "model", "get", "owner/tiny")
+	u.wants(exitDone, `"name":"tiny","source":"owner/tiny","downloaded":true`, "model", "list", "--json")
+}
+
+func TestATopicSwitchesToAFolderAndKeepsItsLabels(t *testing.T) {
+	u := newModelUser(t, neuraltest.Runtime(t))
+	model, reefs := neuraltest.Folder(t, onnx.Batch), u.photos("reef", 3)
+	u.wants(exitDone, "3 examples", "topic", "add", "sea", "--like", reefs, "--unlike", u.photos("sunset", 2))
+
+	t.Chdir(model)
+	var topic struct {
+		Descriptor     string
+		Likes, Unlikes int
+	}
+	err := json.Unmarshal([]byte(u.wants(exitDone, "", "topic", "add", "sea", "--descriptor", ".", "--json")), &topic)
+	if err != nil || topic.Descriptor != model || topic.Likes != 3 || topic.Unlikes != 2 {
+		t.Fatalf("got %+v, %v", topic, err)
+	}
+	t.Chdir(t.TempDir())
+	u.wants(exitDone, "0.jpg", "topic", "score", "sea", u.photos("city", 1))
+}
+
+func TestStoredPicturesNeedNoRuntime(t *testing.T) {
+	u := newModelUser(t, neuraltest.Runtime(t))
+	model, reefs := neuraltest.Folder(t, onnx.Batch), u.photos("reef", 3)
+	u.wants(exitDone, "Added 3", "add", "--descriptor", model, reefs)
+
+	t.Setenv("BOWERBIRD_ONNXRUNTIME", "")
+	u.wants(exitDone, "3 already there", "add", "--descriptor", model, reefs)
+	u.wants(exitDone, "3 examples", "topic", "add", "sea", "--descriptor", model, "--like", reefs)
+	u.wants(exitDone, "2.jpg", "topic", "score", "sea", reefs)
+	u.wants(exitFailed, "run `bowerbird model runtime`", "topic", "score", "sea", u.photos("city", 1))
+}

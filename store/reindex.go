@@ -130,7 +130,9 @@ func saveAnalysis(db *session, a Analysis) {
 
 func storedLook(db *session, id int64) (features.Picture, bool) {
 	var hash int64
-	look, found := one(db, func(p *features.Picture) []any { return []any{&hash, &p.Fingerprint.Detail, (*storedPalette)(&p.Palette)} },
+	look, found := one(db, func(p *features.Picture) []any {
+		return []any{&hash, &p.Fingerprint.Detail, (*storedPalette)(&p.Palette)}
+	},
 		`SELECT hash, detail, palette FROM looks WHERE image_id = ? AND length(detail) > 0`, id)
 	look.Fingerprint.Hash = uint64(hash)
 	return look, found

@@ -17,8 +17,8 @@ import (
 
 const cardName = "README.md"
 
-// cardMark is a card's first line, by which Save knows what it may replace.
-const cardMark = "<!-- A data set exported by Bowerbird. -->"
+// cardMark is a card's front matter, by which Save knows what it may replace.
+const cardMark = "---\ntags: [image, bowerbird]\n---"
 
 // cardRows bounds a table: a wide crawl has thousands of sites.
 const cardRows = 25

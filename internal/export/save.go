@@ -70,7 +70,7 @@ func checkExport(path string) error {
 
 // exportedName matches the files of a data set, and the one that macOS adds to any folder.
 var exportedName = regexp.MustCompile(`^README\.md$|(^|/)\.DS_Store$|` +
-	`^((train|validation|test)/)?(metadata\.jsonl|(images|yes|no)/[0-9a-f]{64}\.[a-z]+|\d{5,}(\.tar|_stats\.json))$`)
+	`^((train|validation|test)/)?(metadata\.jsonl|(images|yes|no)/[0-9a-f]{64}\.[a-z]+|\d{5,}\.tar)$`)
 
 func checkTree(files fs.FS) error {
 	if err := checkStart(files, cardName, cardMark); err != nil {

@@ -2,6 +2,7 @@ package export
 
 import (
 	"archive/tar"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,14 +14,12 @@ import (
 )
 
 // writeShards writes a split as img2dataset does: 00000.tar with KEY.jpg,
-// KEY.json and KEY.txt for each picture, and 00000_stats.json beside it.
+// KEY.json and KEY.txt for each picture. Its side files are left out: they log
+// downloads, and Hugging Face's loader fails on them.
 func (d *dataSet) writeShards(ctx context.Context, out tree, split part) error {
 	w := &shardWriter{out: out, folder: split.name, size: d.options.ShardSize}
-	if err := d.eachSample(ctx, split, w.add); err != nil {
-		w.abandon()
-		return err
-	}
-	return w.endShard()
+	err := d.eachSample(ctx, split, w.add)
+	return cmp.Or(err, w.endShard())
 }
 
 type shardWriter struct {
@@ -41,10 +40,6 @@ type shardRow struct {
 	metadata
 }
 
-func (w *shardWriter) name(suffix string) string {
-	return path.Join(w.folder, fmt.Sprintf("%05d%s", w.number, suffix))
-}
-
 // key is the shard's number, and the picture's in as many digits as a full shard needs.
 func (w *shardWriter) key() string {
 	return fmt.Sprintf("%05d%0*d", w.number, len(strconv.Itoa(w.size-1)), w.count)
@@ -52,7 +47,7 @@ func (w *shardWriter) key() string {
 
 func (w *shardWriter) add(s sample) (err error) {
 	if w.file == nil {
-		if w.file, err = w.out.create(w.name(".tar")); err != nil {
+		if w.file, err = w.out.create(path.Join(w.folder, fmt.Sprintf("%05d.tar", w.number))); err != nil {
 			return err
 		}
 		w.tar = tar.NewWriter(w.file)
@@ -92,22 +87,6 @@ func (w *shardWriter) endShard() error {
 		return nil
 	}
 	err := errors.Join(w.tar.Close(), w.file.Close())
-	if w.file = nil; err != nil {
-		return err
-	}
-	err = writeFile(w.out, w.name("_stats.json"), func(file io.Writer) error {
-		return newEncoder(file).Encode(map[string]any{
-			"count": w.count, "successes": w.count, "failed_to_download": 0, "failed_to_resize": 0,
-			"status_dict": map[string]int{"success": w.count},
-		})
-	})
-	w.number, w.count = w.number+1, 0
+	w.file, w.number, w.count = nil, w.number+1, 0
 	return err
-}
-
-// abandon closes the current shard after a failure, which is the error to report.
-func (w *shardWriter) abandon() {
-	if w.file != nil {
-		_ = w.file.Close()
-	}
 }

@@ -67,7 +67,7 @@ func newArchive(w io.Writer) archive { return archive{zip.NewWriter(w)} }
 func (a archive) create(name string) (io.WriteCloser, error) {
 	header := &zip.FileHeader{Name: name, Modified: time.Now()}
 	header.SetMode(0o644)
-	if slices.Contains([]string{".jsonl", ".json", ".md"}, path.Ext(name)) { // pictures do not shrink
+	if slices.Contains([]string{".jsonl", ".md"}, path.Ext(name)) { // pictures do not shrink
 		header.Method = zip.Deflate
 	}
 	w, err := a.zip.CreateHeader(header)

@@ -6,6 +6,7 @@ package exif
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 )
 
 // A stripper returns a file without its metadata, and the EXIF blocks that it
@@ -29,10 +30,8 @@ func Strip(file []byte, format string) (stripped []byte, ok bool) {
 		return nil, false
 	}
 	stripped, blocks := strip(file)
-	for _, block := range blocks {
-		if turns(block) {
-			return nil, false
-		}
+	if slices.ContainsFunc(blocks, turns) {
+		return nil, false
 	}
 	return stripped, stripped != nil
 }

@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"time"
 
+	"bowerbird/crawler/internal/cluster"
 	"bowerbird/crawler/internal/extract"
 	"bowerbird/crawler/internal/fetch"
 	"bowerbird/crawler/internal/frontier"
@@ -48,7 +49,8 @@ type crawl struct {
 	topic        store.Topic
 	wrappers     []extract.Wrapper
 	local        visit.Local
-	visitor      visit.Visitor // local, or a cluster
+	visitor      visit.Visitor // local or remote
+	remote       *cluster.Remote
 	journal      *journal
 	keeper       *keeper
 	descriptorID int64
@@ -107,6 +109,11 @@ func withCrawl(ctx context.Context, s *store.Store, o Options, m mode, fn func(*
 	if err := c.prepare(ctx, client); err != nil {
 		return Progress{}, err
 	}
+	leave, err := c.joinCluster(ctx)
+	if err != nil {
+		return Progress{}, err
+	}
+	defer leave()
 	err = fn(c)
 	return c.snapshot(), err
 }

@@ -35,6 +35,7 @@ type Options struct {
 	RetryFailed  bool                   // try the failed URLs again, and only them
 	WARC         string                 // a file to append every exchange to; gzipped if it ends in .gz
 	FetchLog     string                 // a file to append a line to for every request
+	Cluster      Cluster                // the zero value visits in this process
 	Version      string                 // of the program, for the User-Agent
 
 	// Descriptors looks up a topic's descriptor. Nil knows classic and paper.

@@ -43,6 +43,8 @@ type Progress struct {
 	Dead      int `json:"dead,omitempty"`
 
 	NeedScript int `json:"need_script"` // pages that seem to be built by JavaScript
+
+	Workers []Worker `json:"workers,omitzero"` // nil without a cluster
 }
 
 // Lost returns the number of URLs that had an outcome.
@@ -72,7 +74,7 @@ func (p *Progress) lose(e store.Entry, n int) {
 func (c *crawl) snapshot() Progress {
 	p := c.progress
 	p.Seconds = c.now.Sub(c.began).Seconds()
-	p.Hosts = len(c.asked)
+	p.Hosts, p.Workers = len(c.asked), c.workers()
 	p.OffTopic = max(c.distinct-p.Accepted, 0)
 	p.Losses = maps.Clone(p.Losses)
 	for outcome, reasons := range p.Losses {

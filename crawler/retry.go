@@ -31,8 +31,11 @@ func setbackOf(r visit.Result, now time.Time) setback {
 		if f.Transient() {
 			s.attempts, s.hostTrouble = maxAttempts, f.Reason != fetch.CutShort
 		}
-		if f.Reason == fetch.Timeout { // each attempt ties the host up for long
+		switch f.Reason {
+		case fetch.Timeout: // each attempt ties the host up for long
 			s.attempts = 2
+		case visit.WorkerLost: // rarely the URL's fault, but one that kills workers must run out
+			s.attempts = 2 * maxAttempts
 		}
 		return s
 	}
@@ -79,6 +82,6 @@ func (c *crawl) recordSetback(tx *store.CrawlTx, e store.Entry, s setback, at ti
 		c.finish(tx, e, s.detail)
 		return
 	}
-	tx.Postpone(e.ID, at.Add(max(s.retryAfter, firstRetry<<e.Attempts)), s.reason, s.detail)
+	tx.Postpone(e.ID, at.Add(max(s.retryAfter, firstRetry<<min(e.Attempts, maxAttempts))), s.reason, s.detail)
 	c.pending.resolve(e.ID) // its page does not wait for the retry
 }

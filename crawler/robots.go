@@ -23,8 +23,8 @@ const (
 
 // A robotsFile is the state of one origin's robots.txt.
 type robotsFile struct {
-	url            string // to ask next
-	hops, attempts int
+	url                    string // to ask next
+	hops, attempts, losses int
 
 	expires time.Time // zero until it is settled
 	rules   robots.Rules
@@ -86,6 +86,8 @@ func (f *robotsFile) take(r visit.Result, s setback, now time.Time) (retry bool)
 	case r.Location != "" && f.hops < robotsHops:
 		f.url = r.Location
 		f.hops++
+	case s.reason == visit.WorkerLost && f.losses < s.attempts:
+		f.losses++
 	case r.Status/100 == 5 || r.Status == http.StatusTooManyRequests || r.Status == 0:
 		// Unreachable, which forbids everything.
 		if r.Status != 0 {

@@ -95,6 +95,7 @@ those, and keeps them, with their text, in a collection that you can search.`,
 		a.reindexCommand(),
 		a.demoCommand(),
 		a.modelCommand(),
+		a.workerCommand(),
 		a.versionCommand(),
 	)
 	return root

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"bowerbird/crawler"
+	"bowerbird/internal/metrics"
 	"bowerbird/store"
 )
 
@@ -68,11 +69,17 @@ func (a *app) runAndReport(ctx context.Context, c collection, t store.Topic, fla
 	if o.Settings, err = flags.settings(t); err != nil {
 		return err
 	}
-	progress, err := a.runJob(ctx, c, o, job)
-	if progress.Stop != "" {
-		err = errors.Join(err, a.summarize(t.Name, progress))
-	}
-	return err
+	return a.withMetrics(flags.metrics, func(m *metrics.Server) error {
+		if m != nil {
+			measure := m.Crawl()
+			o.Progress = func(p crawler.Progress) { measure(p); a.showProgress(p) }
+		}
+		progress, err := a.runJob(ctx, c, o, job)
+		if progress.Stop != "" {
+			err = errors.Join(err, a.summarize(t.Name, progress))
+		}
+		return err
+	})
 }
 
 func (a *app) runCrawl(ctx context.Context, c collection, o crawler.Options) (crawler.Progress, error) {

@@ -27,7 +27,7 @@ type crawlFlags struct {
 	maxDepth  int
 	gifs      bool
 
-	maxDisk, keep, wrappersFile string
+	maxDisk, keep, wrappersFile, metrics string
 }
 
 func (f *crawlFlags) register(cmd *cobra.Command) {
@@ -49,6 +49,9 @@ func (f *crawlFlags) register(cmd *cobra.Command) {
 	completeWith(cmd, "strategy", choices("focused", "paper", "bfs"))
 	completeWith(cmd, "scope", choices("web", "host", "prefix"))
 	f.registerIntake(cmd)
+
+	clusterFlags(f.set, &f.run.Cluster, &f.metrics)
+	f.set.StringVar(&f.run.Cluster.Listen, "cluster-listen", "", "run a NATS server for workers at this `ADDR`, such as 127.0.0.1:4222")
 }
 
 // registerIntake adds the flags of every command that stores what it fetches.

@@ -24,9 +24,13 @@ func elapsed(p crawler.Progress) time.Duration {
 }
 
 func (a *app) showProgress(p crawler.Progress) {
-	a.stderr.status("%s | %s kept, %s accepted | %s queued | %s | %s",
+	workers := ""
+	if p.Workers != nil {
+		workers = " | " + counted(len(p.Workers), "worker")
+	}
+	a.stderr.status("%s | %s kept, %s accepted | %s queued | %s%s | %s",
 		counted(p.Pages, "page"), counted(p.Accepted, "picture"), percent(p.Accepted, p.Accepted+p.OffTopic),
-		count(p.Waiting), counted(p.Hosts, "host"), elapsed(p).Round(time.Second))
+		count(p.Waiting), counted(p.Hosts, "host"), workers, elapsed(p).Round(time.Second))
 }
 
 // summarize says why a run stopped and where its candidates went.

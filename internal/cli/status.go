@@ -71,11 +71,18 @@ func (a *app) topicStatus(ctx context.Context, c collection, t store.Topic) erro
 		a.print("%s seemed to need JavaScript.", counted(s.NeedScript, "page"))
 	}
 	a.showLosses(s)
-	return nil
+	if len(s.Workers) > 0 {
+		a.print("")
+	}
+	return list(a, s.Workers, []string{"WORKER", "RUNNING", "DONE"}, func(w status.Worker) []string {
+		return []string{w.Name, count(w.Running), count(w.Done)}
+	})
 }
 
 func describeState(s status.Status) string {
 	switch {
+	case s.Workers != nil && len(s.Workers) == 0:
+		return "its crawl is waiting for a worker"
 	case s.Crawling:
 		return "being crawled"
 	case s.Updated.IsZero():

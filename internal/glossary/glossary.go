@@ -35,6 +35,7 @@ var meanings = map[string]string{
 	"damaged":            "a damaged or cut-off picture",
 	"unreadable":         "could not be parsed",
 	"damaged_record":     "a damaged record of an archive",
+	"worker_lost":        "its worker was lost before it reported",
 	"crashes":            "the program died each time that it was tried",
 
 	"small_file":    "a very small file",

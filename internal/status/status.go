@@ -29,10 +29,19 @@ type Status struct {
 	Updated  time.Time       `json:"updated,omitzero"`   // when its last run last reported
 	Stop     string          `json:"stop,omitempty"`     // why that run ended, if it could say
 	LastRun  json.RawMessage `json:"last_run,omitempty"` // that run's own counters
+	// Workers is nil unless a crawl is running on a cluster.
+	Workers []Worker `json:"workers,omitzero"`
 	Counts
 	NeedScript int    `json:"need_script"`
 	Losses     []Loss `json:"losses"` // most first
 	Hosts      []Host `json:"hosts"`  // by accepted pictures, then by activity
+}
+
+// A Worker takes visits from a running crawl.
+type Worker struct {
+	Name    string `json:"name"`
+	Running int    `json:"running"`
+	Done    int    `json:"done"`
 }
 
 // A Loss counts the URLs that brought nothing for one reason.
@@ -79,9 +88,15 @@ func (s *Status) readRun(ctx context.Context, from *store.Store, t store.Topic) 
 	if err != nil || run.Progress == nil {
 		return err
 	}
-	var ending struct{ Stop string }
+	var ending struct {
+		Stop    string
+		Workers []Worker
+	}
 	err = json.Unmarshal(run.Progress, &ending)
 	s.Updated, s.LastRun, s.Stop = run.Updated, run.Progress, ending.Stop
+	if s.Crawling {
+		s.Workers = ending.Workers
+	}
 	return err
 }
 

@@ -77,4 +77,10 @@ const (
 	TooLarge    = "too_large"
 	BadRedirect = "bad_redirect"
 	Unreadable  = "unreadable"
+	WorkerLost  = "worker_lost" // which says nothing about the URL or its host
 )
+
+// Failed returns the result of a visit that got no answer.
+func Failed(reason, detail string) Result {
+	return Result{Failure: &fetch.Failure{Reason: reason, Detail: detail}}
+}

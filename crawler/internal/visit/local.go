@@ -34,7 +34,7 @@ type Local struct {
 func (l Local) Visit(ctx context.Context, job Job) (result Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // one bad page must not end a crawl
-			result, err = Result{Failure: &fetch.Failure{Reason: Unreadable, Detail: fmt.Sprint(cause)}}, nil
+			result, err = Failed(Unreadable, fmt.Sprint(cause)), nil
 		}
 	}()
 	response, err := l.Getter.Get(ctx, fetch.Request{

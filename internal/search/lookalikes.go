@@ -17,12 +17,9 @@ const (
 	// maxLookalikes is the most pictures that LSI adds to a ranking.
 	maxLookalikes = 400
 	// A look-alike must be closer to the words' look than this share of their
-	// literal matches. On labelled photos 0.15 let in three times as many
-	// pictures, for two more points of recall.
+	// literal matches. On labelled photos, halving it added far more wrong
+	// pictures than right ones.
 	lookalikeQuantile = 0.3
-	// describedHandicap is taken off the likeness of a picture whose own text
-	// could have had the words, and does not.
-	describedHandicap = 0.08
 )
 
 // wordLooks is the LSI model: where in a space each word's pictures lie.
@@ -113,7 +110,9 @@ func (w wordLooks) look(clauses []clause) (sum []float32) {
 	return normalise(sum)
 }
 
-// considerLookalikes adds, after all literal matches, pictures that look like the words.
+// considerLookalikes adds, after all literal matches, pictures that look like
+// the words and have no text of their own. Among described ones, in a manual
+// full of similar dialogs, only one in a hundred was relevant.
 func (e *Engine) considerLookalikes(ctx context.Context, r *ranking, req request) error {
 	looks, err := e.looks.get(ctx)
 	look := looks.look(req.clauses)
@@ -125,17 +124,16 @@ func (e *Engine) considerLookalikes(ctx context.Context, r *ranking, req request
 		return err
 	}
 	query := similar.Query{Like: [][]float32{look}, Limit: maxLookalikes, Allow: func(id int64) bool {
-		return r.sieve.admits(id) && !r.admitsByWords(id)
+		return r.sieve.admits(id) && !r.admitsByWords(id) && !r.group(index.ID(id)).Described()
 	}}
 	if req.examples != nil && req.examples.projection.key == looks.Space {
 		query.Unlike = req.examples.unlike.vectors
 	}
 	floor, ceiling := leastLikeness(p, look, r.words.leads), r.worstScore()
 	for _, hit := range p.search(query) {
-		id := index.ID(hit.ID)
-		if hit.Score -= describedHandicap * oneIf(r.group(id).Described()); hit.Score >= floor {
+		if hit.Score >= floor {
 			r.latent.set(r.view, similar.Hit{ID: hit.ID, Score: 0.99 * ceiling * hit.Score})
-			r.consider(id)
+			r.consider(index.ID(hit.ID))
 		}
 	}
 	return nil

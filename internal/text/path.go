@@ -45,15 +45,15 @@ func localName(file string) string {
 // webName is a URL's path, and that of a picture which its query names, as in
 // "/resize?src=/birds/jay.jpg".
 func webName(url string) string {
-	name := weburl.Unescape(weburl.Path(url))
+	names := []string{weburl.Unescape(weburl.Path(url))}
 	_, query, _ := strings.Cut(url, "?")
 	for parameter := range strings.SplitSeq(query, "&") {
 		_, value, _ := strings.Cut(parameter, "=")
 		if value = weburl.Unescape(value); imageExtensions[strings.ToLower(strings.TrimPrefix(path.Ext(value), "."))] {
-			name += "/" + value
+			names = append(names, value)
 		}
 	}
-	return withoutHosts(name)
+	return withoutHosts(strings.Join(names, "/"))
 }
 
 // withoutHosts removes the hosts of URLs inside a path, where image proxies put them.

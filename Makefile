@@ -4,7 +4,7 @@ TAGS ?= nodynamic$(shell pkg-config --exists libjpeg 2>/dev/null && echo ,turbo)
 TESTFLAGS ?=
 PREFIX ?= /usr/local
 
-.PHONY: build test lint neural demo completions install dist fixture clean
+.PHONY: build test reference lint neural demo completions install dist fixture clean
 
 build:
 	go build -tags $(TAGS) -o bin/bowerbird .
@@ -21,6 +21,10 @@ lint:
 neural: build
 	bin/bowerbird model runtime
 	bin/bowerbird model get dinov2
+
+# Rewrites the generated part of docs/commands.md.
+reference:
+	go test -tags $(TAGS) -count=1 -run IsInTheReference ./internal/cli -rewrite
 
 demo: build
 	bin/bowerbird demo

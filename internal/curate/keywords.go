@@ -13,7 +13,7 @@ type keywords [][]string
 
 func parseKeywords(words string) keywords {
 	var k keywords
-	for alternative := range strings.FieldsFuncSeq(words, func(r rune) bool { return strings.ContainsRune(",;，、\n", r) }) {
+	for alternative := range strings.FieldsFuncSeq(words, func(r rune) bool { return strings.ContainsRune(",;，；、\n", r) }) {
 		if terms := text.Terms(alternative); len(terms) > 0 {
 			k = append(k, terms)
 		}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// mayImport says which parts of the module each part may import, besides the
+// leaves, which any may. A part takes in the packages below it that have no entry.
+var mayImport = map[string]string{
+	".":            "internal/cli",
+	"internal/cli": "crawler ui store features seeds internal/curate internal/search internal/export internal/status internal/neural internal/demo internal/metrics",
+
+	"crawler":                   "crawler/internal/cluster crawler/internal/visit crawler/internal/fetch crawler/internal/frontier crawler/internal/steer crawler/internal/extract crawler/internal/robots crawler/internal/warc store features seeds internal/curate",
+	"crawler/internal/cluster":  "crawler/internal/visit crawler/internal/fetch features",
+	"crawler/internal/visit":    "crawler/internal/fetch crawler/internal/extract crawler/internal/robots features",
+	"crawler/internal/frontier": "store",
+	"crawler/internal/steer":    "store",
+	"crawler/internal/fetch":    "", "crawler/internal/extract": "", "crawler/internal/robots": "", "crawler/internal/warc": "",
+
+	"ui":               "store features seeds internal/curate internal/search internal/export internal/status",
+	"internal/export":  "store features internal/curate internal/search",
+	"internal/search":  "store features internal/curate",
+	"internal/curate":  "store features topic",
+	"internal/status":  "store",
+	"internal/metrics": "crawler",
+	"internal/neural":  "features",
+	"store":            "features",
+	"topic":            "features",
+	"features":         "", "seeds": "", "internal/demo": "",
+}
+
+var leaves = strings.Fields("internal/weburl internal/text internal/sheet internal/sitemap internal/similar internal/glossary internal/staging")
+
+// soleImporter confines libraries to one part each.
+var soleImporter = map[string]string{
+	"github.com/gocolly/":         "crawler/internal/fetch",
+	"github.com/nats-io/":         "crawler/internal/cluster",
+	"github.com/mattn/go-sqlite3": "store",
+	"database/sql":                "store",
+	"github.com/spf13/":           "internal/cli",
+	"github.com/yalue/":           "internal/neural",
+}
+
+func partOf(path string) string {
+	path = strings.TrimPrefix(strings.TrimPrefix(path, "bowerbird"), "/")
+	for part := path; part != ""; part = part[:max(strings.LastIndexByte(part, '/'), 0)] {
+		if _, listed := mayImport[part]; listed {
+			return part
+		}
+	}
+	if path == "" {
+		return "."
+	}
+	return path
+}
+
+func TestImportsFollowTheArchitecture(t *testing.T) {
+	listing, err := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, ".").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	own := func(path string) bool { return path == "bowerbird" || strings.HasPrefix(path, "bowerbird/") }
+	checked := 0
+	for line := range strings.Lines(string(listing)) {
+		paths := strings.Fields(line)
+		if !own(paths[0]) {
+			continue
+		}
+		checked++
+		from := partOf(paths[0])
+		allowed := slices.Concat(strings.Fields(mayImport[from]), leaves, []string{from})
+		for _, path := range paths[1:] {
+			if own(path) && !slices.Contains(allowed, partOf(path)) {
+				t.Errorf("%s must not import %s", paths[0], path)
+			}
+			for library, importer := range soleImporter {
+				if strings.HasPrefix(path, library) && from != importer {
+					t.Errorf("%s imports %s, which is for %s alone", paths[0], path, importer)
+				}
+			}
+		}
+	}
+	if checked < len(mayImport) {
+		t.Errorf("only %d packages were listed", checked)
+	}
+}

@@ -3,7 +3,6 @@ package crawler
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 
 	"bowerbird/crawler/internal/frontier"
@@ -14,7 +13,7 @@ import (
 // The work of reordering is bounded for each page, whatever the frontier's size.
 const (
 	windowSize    = 4096 // links whose clues are held in memory
-	maxRewrites   = 32   // priorities written back for each page judged
+	revisionStep  = 256  // of those reconsidered for each page judged, on average
 	rotationStep  = 2    // entries read from disk for each page judged
 	catchUpStep   = 400  // and for each tick, after the scores have changed
 	materialShift = 1.1  // a priority is rewritten once it is off by this factor
@@ -137,25 +136,15 @@ func (r *ranker) revise(tx *store.CrawlTx, pages int) {
 		return
 	}
 	r.rotate(tx, pages*rotationStep)
-	const linksPerPage = 512 // reconsidered, on average
-	if r.unrevised += pages; r.unrevised*linksPerPage < len(r.window) {
+	if r.unrevised += pages; r.unrevised*revisionStep < len(r.window) {
 		return
 	}
-	type shift struct {
-		*candidate
-		to float64
-	}
-	var shifts []shift
+	r.unrevised = 0
 	for _, c := range r.window {
 		if to := r.strategy.Priority(c.clues) * c.share; to > c.priority*materialShift || to*materialShift < c.priority {
-			shifts = append(shifts, shift{c, to})
+			r.write(tx, c, to)
 		}
 	}
-	slices.SortFunc(shifts, func(a, b shift) int { return cmp.Compare(math.Abs(b.to-b.priority), math.Abs(a.to-a.priority)) })
-	for _, s := range shifts[:min(len(shifts), r.unrevised*maxRewrites)] {
-		r.write(tx, s.candidate, s.to)
-	}
-	r.unrevised = 0
 }
 
 // catchUp hurries the rotation until it has been round once.

@@ -48,6 +48,7 @@ func (c *crawl) recordEntry(tx *store.CrawlTx, t *task, s setback) {
 	case e.Kind == store.Page:
 		e.Outcome, e.Reason = store.Skipped, otherType
 		c.finish(tx, e, r.Header.Get("Content-Type"))
+		c.ranker.learn(tx, e)
 	default:
 		e.Outcome, e.Reason = store.Failed, notImage
 		c.finish(tx, e, r.Header.Get("Content-Type"))

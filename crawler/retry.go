@@ -79,7 +79,9 @@ func (s setback) outcome() store.Outcome {
 func (c *crawl) recordSetback(tx *store.CrawlTx, e store.Entry, s setback, at time.Time) {
 	if e.Attempts+1 >= s.attempts {
 		e.Outcome, e.Reason = s.outcome(), s.reason
-		c.finish(tx, e, s.detail)
+		if c.finish(tx, e, s.detail); e.Kind == store.Page && !e.Revisit {
+			c.ranker.learn(tx, e) // a broken link costs a page too
+		}
 		return
 	}
 	tx.Postpone(e.ID, at.Add(max(s.retryAfter, firstRetry<<min(e.Attempts, maxAttempts))), s.reason, s.detail)

@@ -62,10 +62,11 @@ func (tx *CrawlTx) SaveAppraisal(pageID int64, relevance float64, distance int) 
 
 const selectQueued = `SELECT ` + entryColumns + ` FROM queue q JOIN urls u ON u.id = q.url_id WHERE q.topic_id = ?1 `
 
-// RecentPages returns the pages that the topic fetched last, oldest first.
+// RecentPages returns the pages that the topic requested last, oldest first.
 func (tx *CrawlTx) RecentPages(limit int) []Entry {
 	return all(tx.db, (*Entry).fields, selectQueued+`AND q.url_id IN (
-			SELECT url_id FROM queue WHERE topic_id = ?1 AND kind = 'page' AND outcome = 'fetched' ORDER BY visited_at DESC LIMIT ?2)
+			SELECT url_id FROM queue WHERE topic_id = ?1 AND kind = 'page' AND attempts > 0 AND outcome NOT IN ('', 'redirected')
+			ORDER BY visited_at DESC LIMIT ?2)
 		ORDER BY q.visited_at, q.url_id`, tx.topicID, limit)
 }
 

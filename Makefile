@@ -4,18 +4,26 @@ TAGS ?= nodynamic$(shell pkg-config --exists libjpeg 2>/dev/null && echo ,turbo)
 TESTFLAGS ?=
 PREFIX ?= /usr/local
 
-.PHONY: build test reference lint neural demo completions install dist fixture clean
+.PHONY: build test reference lint lint-js neural demo completions install dist fixture clean
 
 build:
 	go build -tags $(TAGS) -o bin/bowerbird .
 
 test:
 	go test -tags $(TAGS) $(TESTFLAGS) ./...
+	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null || \
+		echo "SKIPPED: the console's browser tests, since there is no chromium on the PATH."
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt needed: $$unformatted"; exit 1; }
 	go vet -tags $(TAGS) ./...
 	golangci-lint run --build-tags $(TAGS) ./...
+
+lint-js: ui/node_modules
+	cd ui && npm run --silent lint
+
+ui/node_modules: ui/package-lock.json
+	cd ui && npm ci --no-audit --no-fund
 
 # ONNX Runtime and the dinov2 model go into the user's cache; see docs/neural.md.
 neural: build

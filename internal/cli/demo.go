@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,27 +17,42 @@ import (
 	"bowerbird/store"
 )
 
+type demoFlags struct {
+	demo.Options
+	noServe bool
+	address string
+	keep    bool // the collection, since --dir was given
+}
+
 func (a *app) demoCommand() *cobra.Command {
-	var options demo.Options
+	var flags demoFlags
 	cmd := &cobra.Command{
 		Use:   "demo",
-		Short: "Crawl a small web that runs on this machine",
+		Short: "Crawl a small web that runs on this machine, and open the console",
 		Long: `Demo starts a web of several sites on loopback, with pictures that it draws
 itself. It crawls for one kind of picture on a fifth of the pages, breadth-first
-and then focused, and compares the two. It needs no network, and leaves nothing
-behind unless --dir names a folder for its collection.`,
+and then focused, and compares the two. It then serves the console, where you
+can search, label and crawl on, unless --no-serve or --json is given.
+
+It needs no network, and leaves nothing behind unless --dir names a folder for
+its collection.`,
 		Example: `  bowerbird demo
   bowerbird demo --photos ./photos-by-class --kind horses`,
 		Args: takes(0, 0),
 	}
-	cmd.RunE = runs(func(ctx context.Context, _ []string) error { return a.demo(ctx, options, cmd.Flags().Changed("dir")) })
-	cmd.Flags().StringVar(&options.Photos, "photos", "", "build the web from a `FOLDER` that has a folder of photos for each kind")
-	cmd.Flags().StringVar(&options.Kind, "kind", "", "the `NAME` of the kind to look for")
+	cmd.RunE = runs(func(ctx context.Context, _ []string) error {
+		flags.keep = cmd.Flags().Changed("dir")
+		return a.demo(ctx, flags)
+	})
+	cmd.Flags().StringVar(&flags.Photos, "photos", "", "build the web from a `FOLDER` that has a folder of photos for each kind")
+	cmd.Flags().StringVar(&flags.Kind, "kind", "", "the `NAME` of the kind to look for")
+	cmd.Flags().BoolVar(&flags.noServe, "no-serve", false, "exit after the comparison")
+	cmd.Flags().StringVar(&flags.address, "addr", "", "serve the console at this `HOST:PORT` (default "+defaultAddress+", or a free port)")
 	return cmd
 }
 
-func (a *app) demo(ctx context.Context, options demo.Options, keep bool) (err error) {
-	web, err := demo.Start(options)
+func (a *app) demo(ctx context.Context, flags demoFlags) (err error) {
+	web, err := demo.Start(flags.Options)
 	if err != nil {
 		return err
 	}
@@ -50,7 +66,7 @@ func (a *app) demo(ctx context.Context, options demo.Options, keep bool) (err er
 		counted(web.Pages, "page"), counted(web.Wanted, "picture"), web.Kind, counted(len(web.Like), "example"), counted(demoBudget(web), "page"))
 	baseline, focused := *a, *a
 	baseline.dir = filepath.Join(scratch, "bfs")
-	if !keep {
+	if !flags.keep {
 		focused.dir = filepath.Join(scratch, "focused")
 	}
 	results := make([]demoResult, 2)
@@ -69,8 +85,24 @@ func (a *app) demo(ctx context.Context, options demo.Options, keep bool) (err er
 			return err
 		}
 		a.print("\n$ bowerbird search %s --limit 5", web.Word)
-		return a.search(ctx, c, search.Query{Words: web.Word, Limit: 5})
+		if err := a.search(ctx, c, search.Query{Words: web.Word, Limit: 5}); err != nil || flags.noServe {
+			return err
+		}
+		return a.serveDemo(ctx, c, flags.address)
 	})
+}
+
+func (a *app) serveDemo(ctx context.Context, c collection, address string) error {
+	listener, err := listenAt(cmp.Or(address, defaultAddress))
+	if err != nil && address == "" {
+		listener, err = listenAt("127.0.0.1:0")
+	}
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	a.print("\n$ bowerbird serve")
+	return a.serveConsole(ctx, listener, "", consoleCrawler{a, c, crawler.Options{AllowPrivate: true}, crawler.Remembered})
 }
 
 func demoBudget(web *demo.Web) int { return web.Pages / 5 }

@@ -1,0 +1,82 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"net/http"
+
+	"bowerbird/store"
+)
+
+// lineupLength is short, since each page of labels makes the next a better choice.
+const lineupLength = 20
+
+type lineup struct {
+	Images []store.Record `json:"images"`
+}
+
+func (c *console) lineup(r *http.Request, t store.Topic) (lineup, error) {
+	// The choice of what to label is only as good as the scores are fresh.
+	s, err := c.learner.standing(r.Context(), t, patience)
+	if err != nil {
+		return lineup{}, err
+	}
+	wanted, err := readLineup(r, s)
+	if err != nil {
+		return lineup{}, err
+	}
+	records, err := c.lineUp(r.Context(), t, wanted)
+	return lineup{listed(records)}, err
+}
+
+func readLineup(r *http.Request, s standing) (l store.Lineup, err error) {
+	var limitErr, offsetErr error
+	l.Order = cmp.Or(r.URL.Query().Get("order"), "uncertain")
+	l.Limit, limitErr = number(r, "limit", lineupLength, maxLimit)
+	l.Offset, offsetErr = number(r, "offset", 0, math.MaxInt32)
+	l.Threshold, err = number(r, "threshold", s.Threshold, 1)
+	return l, cmp.Or(limitErr, offsetErr, err)
+}
+
+func (c *console) lineUp(ctx context.Context, t store.Topic, l store.Lineup) ([]store.Record, error) {
+	records, err := c.store.Lineup(ctx, t.ID, l)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, badRequest("there is no order %q: use uncertain, best, newest, random, above, below, accepted, labelled, yes or no", l.Order)
+	}
+	return records, err
+}
+
+// thresholdOf returns the threshold in force, without fitting anything.
+func (c *console) thresholdOf(ctx context.Context, t store.Topic) (float64, error) {
+	if t.Threshold != nil {
+		return *t.Threshold, nil
+	}
+	s, err := c.learner.standing(ctx, t, 0)
+	return s.Threshold, err
+}
+
+// label returns once the labels are on the disk. The model follows.
+func (c *console) label(r *http.Request, t store.Topic) (nothing, error) {
+	var request struct {
+		Label string  `json:"label"`
+		IDs   []int64 `json:"ids"`
+	}
+	if err := readJSON(r, &request); err != nil {
+		return nothing{}, err
+	}
+	liked, known := map[string]*bool{"yes": new(true), "no": new(false), "clear": nil}[request.Label]
+	if !known {
+		return nothing{}, badRequest("%q is no label: use yes, no or clear", request.Label)
+	}
+	if len(request.IDs) == 0 {
+		return nothing{}, badRequest("ids must list the pictures to label")
+	}
+	// A label that has arrived is saved even if its page is closed meanwhile.
+	err := c.store.SetLabels(context.WithoutCancel(r.Context()), t.ID, liked, request.IDs)
+	if err == nil {
+		c.learner.nudge(t)
+	}
+	return nothing{}, err
+}

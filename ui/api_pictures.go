@@ -1,0 +1,202 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"bowerbird/internal/curate"
+	"bowerbird/store"
+)
+
+// A picture is all that is known about one.
+type picture struct {
+	store.Record
+	store.Details
+	Texts    []store.Text `json:"texts"`
+	Verdicts []verdict    `json:"topics"`
+}
+
+// A verdict is what one topic makes of a picture.
+type verdict struct {
+	Topic    string  `json:"topic"`
+	Score    float64 `json:"score"`
+	Label    string  `json:"label,omitempty"`
+	Accepted bool    `json:"accepted"`
+	Why      string  `json:"why"`
+}
+
+func (c *console) picture(r *http.Request) (p picture, err error) {
+	ctx := r.Context()
+	if p.Record, err = c.record(r); err != nil {
+		return p, err
+	}
+	if p.Details, err = c.store.Details(ctx, p.ID); err != nil {
+		return p, err
+	}
+	if p.Texts, err = c.store.Texts(ctx, p.ID); err != nil {
+		return p, err
+	}
+	p.Palette, p.Pages, p.Duplicates, p.Texts = listed(p.Palette), listed(p.Pages), listed(p.Duplicates), listed(p.Texts)
+	p.Verdicts, err = c.verdicts(ctx, p.ID)
+	return p, err
+}
+
+func (c *console) record(r *http.Request) (store.Record, error) {
+	id, err := pictureID(r)
+	if err != nil {
+		return store.Record{}, err
+	}
+	return c.store.Record(r.Context(), 0, id)
+}
+
+func (c *console) verdicts(ctx context.Context, id int64) ([]verdict, error) {
+	topics, err := c.store.Topics(ctx)
+	if err != nil {
+		return nil, err
+	}
+	verdicts := []verdict{}
+	for _, t := range topics {
+		r, err := c.store.Record(ctx, t.ID, id)
+		if err != nil {
+			return nil, err
+		}
+		threshold, err := c.thresholdOf(ctx, t)
+		if err != nil {
+			return nil, err
+		}
+		if r.Score != nil {
+			verdicts = append(verdicts, verdictOn(r, t, threshold))
+		}
+	}
+	return verdicts, nil
+}
+
+func verdictOn(r store.Record, t store.Topic, threshold float64) verdict {
+	v := verdict{Topic: t.Name, Score: *r.Score, Label: r.Label}
+	against := strconv.FormatFloat(threshold, 'f', -1, 64)
+	switch {
+	case r.Label != "":
+		v.Accepted, v.Why = r.Label == "yes", "It is labelled "+r.Label+", which overrides the model."
+	case v.Score < threshold:
+		v.Why = "Its score is under the threshold of " + against + "."
+	case min(r.Width, r.Height) < t.MinSize:
+		v.Why = "It looks right, but its shorter side is under " + count(t.MinSize) + " px."
+	default:
+		v.Accepted, v.Why = true, "Its score reaches the threshold of "+against+"."
+	}
+	return v
+}
+
+func (c *console) editPicture(r *http.Request) (picture, error) {
+	id, err := pictureID(r)
+	if err != nil {
+		return picture{}, err
+	}
+	var edit store.Edit
+	if err := readJSON(r, &edit); err != nil {
+		return picture{}, err
+	}
+	if err := cmp.Or(tidy(edit.Title, "title", 300), tidy(edit.Description, "description", 5000), tidyTags(edit.Tags)); err != nil {
+		return picture{}, err
+	}
+	if err := c.store.EditImage(r.Context(), id, edit); err != nil {
+		return picture{}, err
+	}
+	return c.picture(r)
+}
+
+// tidy trims a text, unless it is nil, and checks its length.
+func tidy(text *string, what string, longest int) error {
+	if text == nil {
+		return nil
+	}
+	if *text = strings.TrimSpace(*text); utf8.RuneCountInString(*text) > longest {
+		return badRequest("a %s may have up to %s", what, counted(longest, "character"))
+	}
+	return nil
+}
+
+// tidyTags drops empty tags, and repeats in any letter case.
+func tidyTags(tags *[]string) error {
+	const most = 100
+	if tags == nil {
+		return nil
+	}
+	var distinct []string
+	for _, tag := range *tags {
+		if err := tidy(&tag, "tag", 100); err != nil {
+			return err
+		}
+		if tag != "" && !slices.ContainsFunc(distinct, func(other string) bool { return strings.EqualFold(tag, other) }) {
+			distinct = append(distinct, tag)
+		}
+		if len(distinct) > most {
+			return badRequest("a picture may have up to %d tags", most)
+		}
+	}
+	*tags = distinct
+	return nil
+}
+
+type deletion struct {
+	IDs []int64 `json:"deleted"`
+}
+
+func (c *console) deletePicture(r *http.Request) (d deletion, err error) {
+	id, err := pictureID(r)
+	if err != nil {
+		return d, err
+	}
+	duplicates, err := strconv.ParseBool(cmp.Or(r.URL.Query().Get("duplicates"), "false"))
+	if err != nil {
+		return d, badRequest("duplicates must be true or false")
+	}
+	if d.IDs, err = c.store.DeleteImage(r.Context(), id, duplicates); err != nil {
+		return d, err
+	}
+	return d, c.relearn(r.Context())
+}
+
+type addition struct {
+	Images  []store.Record `json:"images"`
+	Added   int            `json:"added"` // of those, how many are new to the collection
+	Skipped skips          `json:"skipped"`
+}
+
+func (c *console) addPictures(r *http.Request) (a addition, err error) {
+	ctx := r.Context()
+	files, values, err := readPictures(r)
+	if err != nil {
+		return a, err
+	}
+	descriptor, err := c.curator.Descriptor(ctx, cmp.Or(values.Get("descriptor"), curate.DefaultDescriptor))
+	if err != nil {
+		return a, err
+	}
+	a.Skipped = skips{}
+	ids, fresh, err := c.curator.Add(ctx, curate.Intake{Descriptor: descriptor, Skip: a.Skipped.add}, files)
+	if err != nil {
+		return a, err
+	}
+	if a.Added = fresh; len(ids) == 0 {
+		return a, a.Skipped.refusal()
+	}
+	if a.Images, err = c.store.Records(ctx, 0, ids); err != nil {
+		return a, err
+	}
+	return a, c.relearn(ctx)
+}
+
+// relearn has every topic catch up with the collection, in the background.
+func (c *console) relearn(ctx context.Context) error {
+	topics, err := c.store.Topics(ctx)
+	for _, t := range topics {
+		c.learner.nudge(t)
+	}
+	return err
+}

@@ -1,0 +1,126 @@
+package ui
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+
+	"bowerbird/internal/curate"
+	"bowerbird/store"
+)
+
+type topicList struct {
+	Topics []standing `json:"topics"`
+}
+
+func (c *console) topics(r *http.Request) (topicList, error) {
+	topics, err := c.store.Topics(r.Context())
+	list := topicList{make([]standing, len(topics))}
+	for i := 0; i < len(topics) && err == nil; i++ {
+		list.Topics[i], err = c.learner.standing(r.Context(), topics[i], patience)
+	}
+	return list, err
+}
+
+func (c *console) topic(r *http.Request, t store.Topic) (standing, error) {
+	return c.learner.standing(r.Context(), t, patience)
+}
+
+// A definedTopic answers an upload of examples.
+type definedTopic struct {
+	Name    string `json:"name"`
+	Skipped skips  `json:"skipped"`
+}
+
+func (c *console) createTopic(r *http.Request) (definedTopic, error) {
+	f, err := readForm(r, "like", "unlike")
+	if err != nil {
+		return definedTopic{}, err
+	}
+	name := strings.TrimSpace(f.Get("name"))
+	if _, err := c.store.Topic(r.Context(), name); err == nil {
+		return definedTopic{}, refuse(http.StatusConflict, "there is a topic %q already: choose another name, or add examples to that one", name)
+	}
+	if len(f.files["like"]) == 0 {
+		return definedTopic{}, badRequest("a topic needs at least one example picture")
+	}
+	urls, err := parseSeeds(f.Values["seeds"])
+	if err != nil {
+		return definedTopic{}, err
+	}
+	t, defined, err := c.define(r, name, f, curate.Definition{Words: new(f.Get("words")), Descriptor: f.Get("descriptor")})
+	if err == nil {
+		_, err = c.store.AddSeeds(r.Context(), t.ID, urls)
+	}
+	return defined, err
+}
+
+func (c *console) addExamples(r *http.Request, t store.Topic) (definedTopic, error) {
+	f, err := readForm(r, "like", "unlike")
+	if err != nil {
+		return definedTopic{}, err
+	}
+	if len(f.files["like"])+len(f.files["unlike"]) == 0 {
+		return definedTopic{}, badRequest(`no picture was given: send some in the form fields "like" or "unlike"`)
+	}
+	_, defined, err := c.define(r, t.Name, f, curate.Definition{})
+	return defined, err
+}
+
+// define applies a definition together with a form's examples.
+func (c *console) define(r *http.Request, name string, f form, d curate.Definition) (store.Topic, definedTopic, error) {
+	defined := definedTopic{Skipped: skips{}}
+	d.Like, d.Unlike, d.Skip = f.files["like"], f.files["unlike"], defined.Skipped.add
+	t, err := c.curator.Define(r.Context(), name, d)
+	if _, badInput := errors.AsType[curate.InputError](err); badInput && len(defined.Skipped) > 0 {
+		err = errors.Join(err, defined.Skipped.refusal())
+	}
+	if defined.Name = t.Name; err == nil {
+		c.learner.nudge(t)
+	}
+	return t, defined, err
+}
+
+func (c *console) changeTopic(r *http.Request, t store.Topic) (standing, error) {
+	var change struct {
+		Words     *string         `json:"words"`
+		Threshold json.RawMessage `json:"threshold"`
+		MinSize   *int            `json:"min_size"`
+	}
+	if err := readJSON(r, &change); err != nil {
+		return standing{}, err
+	}
+	threshold, err := parseThreshold(change.Threshold)
+	if err != nil {
+		return standing{}, err
+	}
+	if change.MinSize != nil && *change.MinSize < 0 {
+		return standing{}, badRequest("the least size cannot be negative")
+	}
+	t, err = c.store.ChangeTopic(r.Context(), t.Name, store.TopicChange{Words: change.Words, Threshold: threshold, MinSize: change.MinSize})
+	if err != nil {
+		return standing{}, err
+	}
+	return c.topic(r, t)
+}
+
+// parseThreshold returns what a store.TopicChange takes: nil for no change, and
+// a negative number for JSON's null.
+func parseThreshold(given json.RawMessage) (*float64, error) {
+	switch string(given) {
+	case "":
+		return nil, nil
+	case "null":
+		return new(-1.0), nil
+	}
+	var threshold float64
+	if err := json.Unmarshal(given, &threshold); err != nil || threshold < 0 || threshold > 1 {
+		return nil, badRequest("the threshold must be a number from 0 to 1, or null to leave it to the model")
+	}
+	return &threshold, nil
+}
+
+func (c *console) removeTopic(r *http.Request, t store.Topic) (nothing, error) {
+	return nothing{}, c.store.RemoveTopic(r.Context(), t)
+}

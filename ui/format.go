@@ -1,0 +1,94 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"math"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+
+	"bowerbird/internal/glossary"
+	"bowerbird/store"
+)
+
+var templateFuncs = template.FuncMap{
+	"static":     staticURL,
+	"topicURL":   topicURL,
+	"pictureURL": pictureURL,
+	"searchURL":  func(name string, value any) string { return "/?" + url.Values{name: {fmt.Sprint(value)}}.Encode() },
+	"isWeb":      isWeb,
+	"bare":       bare,
+	"captionOf":  captionOf,
+	"ratioOf":    ratioOf,
+	"count":      count,
+	"counted":    counted,
+	"percent":    func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
+	"score":      func(score float64) string { return fmt.Sprintf("%.2f", score) },
+	"bytes":      func(n int64) string { return humanize.Bytes(uint64(n)) },
+	"date":       func(t time.Time) string { return t.Format("2 January 2006") },
+	"duration":   func(seconds float64) time.Duration { return time.Duration(math.Ceil(seconds)) * time.Second },
+	"capitalize": capitalize,
+	"meaning":    glossary.Explain,
+	"join":       strings.Join,
+	"upper":      strings.ToUpper,
+}
+
+func topicURL(name string) string { return "/topics/" + url.PathEscape(name) }
+
+// pictureURL names one of a picture's files. Another collection may be served
+// at the same address tomorrow, so the URL has part of the digest in it.
+func pictureURL(r store.Record, file string) string {
+	return fmt.Sprintf("/api/images/%d/%s?v=%s", r.ID, file, contentVersion(r))
+}
+
+func contentVersion(r store.Record) string { return string(r.SHA256[:12]) }
+
+// isWeb reports whether a crawled string may become a link.
+func isWeb(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
+}
+
+// bare shortens a URL for display.
+func bare(address string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(address, "https://"), "http://"), "/")
+}
+
+// captionOf gives every picture a name.
+func captionOf(r store.Record) string {
+	if file := cmp.Or(r.Source, r.URL); r.Caption == "" && file != "" {
+		return path.Base(file)
+	}
+	return cmp.Or(r.Caption, fmt.Sprintf("Picture %d", r.ID))
+}
+
+// ratioOf is a picture's width in tenths of its height, within the range that
+// grid.css has rules for. The content security policy allows no inline styles.
+func ratioOf(r store.Record) int {
+	return min(max(int(math.Round(10*float64(r.Width)/float64(r.Height))), 6), 24)
+}
+
+func count(n int) string { return humanize.Comma(int64(n)) }
+
+// counted returns "1 page" or "1,200 pages".
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return count(n) + " " + noun
+}
+
+func capitalize(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}

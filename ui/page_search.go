@@ -1,0 +1,127 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"bowerbird/internal/search"
+	"bowerbird/store"
+)
+
+const pageLength = 60
+
+type searchPage struct {
+	frame
+	State    searchState
+	Problem  string // with the search, which is shown in place of results
+	Fresh    bool   // the collection has no pictures at all
+	Examples []exampleChip
+	Filters  []filterField
+	Chips    []filterChip
+	Carried  searchState // the parameters that the form has no control for
+
+	search.Results
+	Tiles          []tile
+	ByLikeness     bool // every picture is ranked, so there is no telling how many match
+	Previous, Next string
+	Export         exportForm
+}
+
+// A tile is a picture in a grid. All but the record and its link may be empty.
+type tile struct {
+	store.Record
+	Link, More, Less string
+	Position         int  // in a search, from 1
+	Lookalike        bool // found for words that it does not have
+}
+
+func tilesOf(records []store.Record) []tile {
+	tiles := make([]tile, len(records))
+	for i, r := range records {
+		tiles[i] = tile{Record: r, Link: fmt.Sprintf("/images/%d", r.ID)}
+	}
+	return tiles
+}
+
+type exampleChip struct {
+	Thumbnail, Remove string
+	Unlike            bool
+}
+
+// An exportForm offers what a search matches for download.
+type exportForm struct {
+	Query searchState
+	Limit int // to start from; 0 is all
+}
+
+func (c *console) searchPage(r *http.Request) (searchPage, error) {
+	ctx, values := r.Context(), r.URL.Query()
+	p := searchPage{frame: frame{template: "search", PageTitle: "Search", Section: "search"}, State: searchState(values)}
+	q, err := c.query(values)
+	if err == nil {
+		p.State = newSearchState(q, values["upload"])
+		err = c.showResults(ctx, &p, q)
+	}
+	if err != nil {
+		// The form stays, so that a mistake can be mended.
+		if p.status, p.Problem = statusOf(err), explain(err); p.status >= http.StatusInternalServerError {
+			return p, err
+		}
+	}
+	if words := p.State.Get("q"); words != "" {
+		p.PageTitle = words
+	}
+	p.Examples = exampleChips(p.State)
+	return p, c.showFilters(ctx, &p)
+}
+
+func (c *console) showResults(ctx context.Context, p *searchPage, q search.Query) (err error) {
+	q.Limit = pageLength
+	if p.Results, err = c.find(ctx, q); err != nil {
+		return err
+	}
+	p.Fresh = len(p.Hits) == 0 && len(p.State) == 0
+	for i, hit := range p.Hits {
+		t := hitTile(p.State, hit, q.Offset+i+1)
+		t.Lookalike = hit.Match == search.MatchSimilar && hit.Score != nil && q.Words != "" && len(q.Like) == 0
+		p.Tiles = append(p.Tiles, t)
+	}
+	if q.Offset > 0 {
+		p.Previous = p.State.from(q.Offset-pageLength, p.Through).URL()
+	}
+	if p.More {
+		p.Next = p.State.from(q.Offset+pageLength, p.Through).URL()
+	}
+	p.Export.Query = p.State.except()
+	if p.ByLikeness = len(q.Like) > 0; p.ByLikeness {
+		p.Export.Limit = q.Offset + len(p.Hits)
+	}
+	return nil
+}
+
+func hitTile(s searchState, hit search.Hit, position int) tile {
+	id := strconv.FormatInt(hit.ID, 10)
+	return tile{
+		Record: hit.Record, Position: position,
+		Link: s.with("position", strconv.Itoa(position)).at("/images/" + id),
+		More: s.without("unlike", id).with("like", id).URL(),
+		Less: s.without("like", id).with("unlike", id).URL(),
+	}
+}
+
+func exampleChips(s searchState) (chips []exampleChip) {
+	for _, kind := range []struct{ parameter, folder string }{{"upload", "uploads"}, {"like", "images"}, {"unlike", "images"}} {
+		for _, id := range s[kind.parameter] {
+			if id != "" && !strings.ContainsAny(id, `/\.?#%`) {
+				chips = append(chips, exampleChip{
+					Thumbnail: "/api/" + kind.folder + "/" + id + "/thumbnail",
+					Remove:    s.without(kind.parameter, id).URL(), Unlike: kind.parameter == "unlike",
+				})
+			}
+		}
+	}
+	return chips
+}

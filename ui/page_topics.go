@@ -1,0 +1,105 @@
+package ui
+
+import (
+	"cmp"
+	"math"
+	"net/http"
+
+	"bowerbird/store"
+)
+
+type topicsPage struct {
+	frame
+	Cards []topicCard
+}
+
+type topicCard struct {
+	standing
+	Crawling bool
+	Cover    []store.Record
+}
+
+func (c *console) topicsPage(r *http.Request) (topicsPage, error) {
+	p := topicsPage{frame: frame{template: "topics", PageTitle: "Topics", Section: "topics"}}
+	topics, err := c.store.Topics(r.Context())
+	p.Cards = make([]topicCard, len(topics))
+	for i := 0; i < len(topics) && err == nil; i++ {
+		p.Cards[i], err = c.topicCard(r, topics[i])
+	}
+	return p, err
+}
+
+func (c *console) topicCard(r *http.Request, t store.Topic) (card topicCard, err error) {
+	if card.standing, err = c.learner.standing(r.Context(), t, patience); err != nil {
+		return card, err
+	}
+	if card.Crawling, err = c.store.Crawling(t.ID); err != nil {
+		return card, err
+	}
+	card.Cover, err = c.lineUp(r.Context(), t, store.Lineup{Order: "yes", Limit: coverLength})
+	return card, err
+}
+
+func (c *console) newTopicPage(*http.Request) (frame, error) {
+	return frame{template: "new-topic", PageTitle: "New topic", Section: "topics"}, nil
+}
+
+// A topicFrame is the frame of a topic's three pages.
+type topicFrame struct {
+	frame
+	TopicName string
+	Tab       string
+}
+
+func newTopicFrame(t store.Topic, tab string) topicFrame {
+	return topicFrame{frame{template: tab, PageTitle: t.Name, Section: "topics"}, t.Name, tab}
+}
+
+// Export offers all that the topic accepts.
+func (f topicFrame) Export() exportForm {
+	return exportForm{Query: searchState{"topic": {f.TopicName}}}
+}
+
+const (
+	exampleLength = 24
+	marginLength  = 8
+)
+
+type topicPage struct {
+	topicFrame
+	standing
+	Liked, Unliked, Doubted []store.Record
+
+	// The threshold that is being tried, which the URL may give.
+	Trial        float64
+	AtTrial      expectation
+	Histogram    []bar
+	Above, Below []tile
+}
+
+func (c *console) topicPage(r *http.Request, t store.Topic) (p topicPage, err error) {
+	p.topicFrame = newTopicFrame(t, "topic")
+	if p.standing, err = c.learner.standing(r.Context(), t, patience); err != nil {
+		return p, err
+	}
+	if p.Trial, err = number(r, "threshold", p.Threshold, 1); err != nil {
+		return p, err
+	}
+	p.AtTrial, p.Histogram = p.expectAt(p.Trial), histogram(p.bands, int(math.Round(100*p.Trial)))
+	lineUp := func(order string, limit int) []store.Record {
+		records, failed := c.lineUp(r.Context(), t, store.Lineup{Order: order, Threshold: p.Trial, Limit: limit})
+		err = cmp.Or(err, failed)
+		return records
+	}
+	p.Liked, p.Unliked = lineUp("yes", exampleLength), lineUp("no", exampleLength)
+	p.Above, p.Below = tilesOf(lineUp("above", marginLength)), tilesOf(lineUp("below", marginLength))
+	if err != nil {
+		return p, err
+	}
+	var suspects []int64
+	for _, s := range p.Suspects[:min(len(p.Suspects), marginLength)] {
+		suspects = append(suspects, s.ID)
+	}
+	p.Doubted, err = c.store.Records(r.Context(), t.ID, suspects)
+	return p, err
+}

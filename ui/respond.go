@@ -1,0 +1,128 @@
+package ui
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"bowerbird/features"
+	"bowerbird/internal/curate"
+	"bowerbird/internal/search"
+	"bowerbird/store"
+	"bowerbird/ui/internal/guard"
+)
+
+// nothing is the result of an API call that has none to give.
+type nothing struct{}
+
+// api makes a handler that answers with a function's result as JSON.
+func api[T any](call func(*http.Request) (T, error)) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		result, err := call(r)
+		if err != nil {
+			return err
+		}
+		if _, empty := any(result).(nothing); empty {
+			w.WriteHeader(http.StatusNoContent)
+			return nil
+		}
+		return writeJSON(w, http.StatusOK, result)
+	}
+}
+
+func writeJSON(w http.ResponseWriter, status int, v any) error {
+	body, err := json.Marshal(v)
+	if err == nil {
+		w.Header().Set("Cache-Control", "no-store")
+		send(w, status, "application/json", append(body, '\n'))
+	}
+	return err
+}
+
+func send(w http.ResponseWriter, status int, contentType string, body []byte) {
+	w.Header().Set("Content-Type", contentType)
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // a client that has left cannot be told
+}
+
+// listed keeps an empty list from being null in JSON.
+func listed[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}
+
+// A refusal is an error with the status that it is answered with.
+type refusal struct {
+	status int
+	error
+}
+
+func (r refusal) Unwrap() error { return r.error }
+
+func refuse(status int, format string, args ...any) error {
+	return refusal{status, fmt.Errorf(format, args...)}
+}
+
+func badRequest(format string, args ...any) error {
+	return refuse(http.StatusBadRequest, format, args...)
+}
+
+func statusOf(err error) int {
+	if r, ok := errors.AsType[refusal](err); ok {
+		return r.status
+	}
+	rejection, unreadable := errors.AsType[*features.Rejection](err)
+	_, badInput := errors.AsType[curate.InputError](err)
+	switch {
+	case unreadable && rejection.Reason == "too_large":
+		return http.StatusRequestEntityTooLarge
+	case unreadable, badInput, errors.Is(err, search.ErrBadQuery):
+		return http.StatusBadRequest
+	case errors.Is(err, guard.ErrToken):
+		return http.StatusUnauthorized
+	case errors.Is(err, guard.ErrHost), errors.Is(err, guard.ErrCrossOrigin):
+		return http.StatusForbidden
+	case errors.Is(err, store.ErrNotFound):
+		return http.StatusNotFound
+	case errors.Is(err, store.ErrLastExample), errors.Is(err, store.ErrCrawling):
+		return http.StatusConflict
+	case errors.Is(err, context.Canceled):
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusInternalServerError
+}
+
+// explain returns an error's message without the prefix that only marks its kind.
+func explain(err error) string {
+	return strings.TrimPrefix(err.Error(), search.ErrBadQuery.Error()+": ")
+}
+
+type errorPage struct {
+	frame
+	Message    string
+	NeedsToken bool
+}
+
+// fail answers with an error: as JSON under /api/, and elsewhere as a page.
+func (c *console) fail(w http.ResponseWriter, r *http.Request, err error) {
+	status := statusOf(err)
+	if status == http.StatusInternalServerError {
+		c.log.Error("a request failed:", "method", r.Method, "path", r.URL.Path, "error", err)
+	}
+	if strings.HasPrefix(r.URL.Path, "/api/") {
+		err = writeJSON(w, status, map[string]string{"error": explain(err)})
+	} else {
+		err = render(w, errorPage{
+			frame:   frame{template: "error", status: status, PageTitle: http.StatusText(status)},
+			Message: explain(err), NeedsToken: status == http.StatusUnauthorized,
+		})
+	}
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+	}
+}

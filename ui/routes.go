@@ -1,0 +1,76 @@
+package ui
+
+import (
+	"net/http"
+
+	"bowerbird/ui/internal/guard"
+)
+
+// A handler answers a request, or returns an error before it has written anything.
+type handler func(http.ResponseWriter, *http.Request) error
+
+// routes lists all that is served. A test holds those under /api/ against openapi.json.
+func (c *console) routes() map[string]handler {
+	return map[string]handler{
+		"GET /{$}":                  page(c.searchPage),
+		"GET /browse":               page(c.browsePage),
+		"GET /add":                  page(c.addPage),
+		"GET /images/{id}":          page(c.picturePage),
+		"GET /topics":               page(c.topicsPage),
+		"GET /new-topic":            page(c.newTopicPage),
+		"GET /topics/{topic}":       page(ofTopic(c, c.topicPage)),
+		"GET /topics/{topic}/label": page(ofTopic(c, c.labelPage)),
+		"GET /topics/{topic}/crawl": page(ofTopic(c, c.crawlPage)),
+
+		"GET /static/{version}/{file...}": serveStatic,
+		"GET /api/openapi.json":           serveOpenAPI,
+
+		"GET /api/search":                     api(c.search),
+		"POST /api/search":                    api(c.searchByFile),
+		"POST /api/uploads":                   api(c.holdUploads),
+		"GET /api/uploads/{upload}/thumbnail": c.serveUpload,
+		"POST /api/clicks":                    api(c.click),
+		"GET /api/directory":                  api(c.directory),
+		"GET /api/export":                     c.serveExport,
+
+		"POST /api/images":               api(c.addPictures),
+		"GET /api/images/{id}":           api(c.picture),
+		"PATCH /api/images/{id}":         api(c.editPicture),
+		"DELETE /api/images/{id}":        api(c.deletePicture),
+		"GET /api/images/{id}/thumbnail": c.serveThumbnail,
+		"GET /api/images/{id}/preview":   c.servePreview,
+		"GET /api/images/{id}/original":  c.serveOriginal,
+
+		"GET /api/topics":                   api(c.topics),
+		"POST /api/topics":                  api(c.createTopic),
+		"GET /api/topics/{topic}":           api(ofTopic(c, c.topic)),
+		"PATCH /api/topics/{topic}":         api(ofTopic(c, c.changeTopic)),
+		"DELETE /api/topics/{topic}":        api(ofTopic(c, c.removeTopic)),
+		"POST /api/topics/{topic}/examples": api(ofTopic(c, c.addExamples)),
+		"GET /api/topics/{topic}/lineup":    api(ofTopic(c, c.lineup)),
+		"POST /api/topics/{topic}/labels":   api(ofTopic(c, c.label)),
+
+		"GET /api/topics/{topic}/crawl":            api(ofTopic(c, c.crawl)),
+		"POST /api/topics/{topic}/crawl":           api(ofTopic(c, c.startCrawl)),
+		"POST /api/topics/{topic}/crawl/pause":     api(ofTopic(c, c.pauseCrawl)),
+		"POST /api/topics/{topic}/seeds":           api(ofTopic(c, c.addSeeds)),
+		"DELETE /api/topics/{topic}/seeds":         api(ofTopic(c, c.removeSeeds)),
+		"POST /api/topics/{topic}/blocked-hosts":   api(ofTopic(c, c.blockHost)),
+		"DELETE /api/topics/{topic}/blocked-hosts": api(ofTopic(c, c.unblockHost)),
+	}
+}
+
+func (c *console) handler(token string) http.Handler {
+	mux := http.NewServeMux()
+	for pattern, serve := range c.routes() {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			if err := serve(w, r); err != nil {
+				c.fail(w, r, err)
+			}
+		})
+	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		c.fail(w, r, refuse(http.StatusNotFound, "there is no %s %s here", r.Method, r.URL.Path))
+	})
+	return guard.Guard{Token: token, Public: "/static/", Refuse: c.fail}.Wrap(mux)
+}

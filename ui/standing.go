@@ -1,0 +1,51 @@
+package ui
+
+import (
+	"math"
+	"slices"
+
+	"bowerbird/internal/curate"
+	"bowerbird/store"
+)
+
+// A standing says how well a topic is understood.
+type standing struct {
+	curate.Summary
+	Expected expectation   `json:"expected"`
+	History  []expectation `json:"history"`  // since the console started, as labels came in
+	Learning bool          `json:"learning"` // the newest labels are not in these figures yet
+
+	bands []store.ScoreBand
+}
+
+// An expectation is what the scores, being probabilities, say of a threshold on
+// the stored pictures. The Summary's leave-one-out figures are of the labelled
+// ones instead, and fall as a curator labels the hardest.
+type expectation struct {
+	Labels    int     `json:"labels"`
+	Pictures  int     `json:"pictures"` // at or above the threshold
+	Precision float64 `json:"precision"`
+	Recall    float64 `json:"recall"`
+}
+
+func (s standing) expectAt(threshold float64) expectation {
+	e := expectation{Labels: s.Likes + s.Unlikes}
+	var right, wanted float64
+	for _, band := range s.bands {
+		if wanted += band.Sum; float64(band.Hundredths) >= math.Round(100*threshold) {
+			e.Pictures, right = e.Pictures+band.Pictures, right+band.Sum
+		}
+	}
+	if right > 0 {
+		e.Precision, e.Recall = right/float64(e.Pictures), right/wanted
+	}
+	return e
+}
+
+// after continues the history of the standing before. Undone labels take their steps with them.
+func (s standing) after(before standing) standing {
+	const longest = 500
+	kept := slices.DeleteFunc(slices.Clone(before.History), func(e expectation) bool { return e.Labels >= s.Expected.Labels })
+	s.History = append(kept[max(len(kept)-longest, 0):], s.Expected)
+	return s
+}

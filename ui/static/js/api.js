@@ -1,0 +1,39 @@
+// Requests to the console. A failure is an Error whose message is fit to show.
+
+/**
+ * @param {string | URL} url
+ * @param {RequestInit} [options]
+ */
+export async function reach(url, options) {
+  try {
+    return await fetch(url, options);
+  } catch (cause) {
+    throw new Error("The console does not answer. Is `bowerbird serve` still running?", { cause });
+  }
+}
+
+/**
+ * Returns an answer of the API, or throws the error that it holds.
+ * @param {Response} response
+ */
+export async function accepted(response) {
+  if (response.ok) return response;
+  /** @type {{error: string}} */
+  const { error } = await response.json().catch(() => ({ error: `the console answered ${response.status}` }));
+  throw new Error(`${error.charAt(0).toUpperCase()}${error.slice(1)}.`);
+}
+
+/**
+ * Calls the API.
+ * @param {string} method
+ * @param {string} url
+ * @param {FormData | object} [body]
+ * @returns {Promise<any>} what openapi.json says, or {} for no content
+ */
+export async function call(method, url, body) {
+  const content = body instanceof FormData || !body
+    ? { body }
+    : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const response = await accepted(await reach(url, { method, ...content }));
+  return response.status === 204 ? {} : response.json();
+}

@@ -1,0 +1,173 @@
+// The labelling page: its commands, and the keys and clicks that give them.
+
+import { one, targetOf } from "./dom.js";
+import { isShortcut, neighbour } from "./keys.js";
+import { Ledger } from "./ledger.js";
+import { fetchPage, refresh } from "./live.js";
+import { Sheet } from "./sheet.js";
+import { complain } from "./toast.js";
+
+const page = one("#labelling", HTMLElement);
+const zoom = one("#zoom", HTMLDialogElement);
+const undoButton = one("[data-command=undo]", HTMLButtonElement);
+const ledger = new Ledger(page.dataset.labels ?? "");
+let sheet = new Sheet(one("#sheet", HTMLElement));
+
+/** @type {{sheet: Sheet, items: HTMLElement[], labels: string[]}[]} what each step changed, and from what */
+const steps = [];
+/** The page that is being fetched, unless an undo has called that off. */
+let turning = /** @type {symbol | null} */ (null);
+const figures = { stale: false, following: false };
+
+/**
+ * @param {HTMLElement[]} chosen
+ * @param {string} value "yes", "no", or "" for none
+ */
+function label(chosen, value) {
+  if (turning) return;
+  const items = chosen.filter((item) => item.dataset.label !== value);
+  if (items.length > 0) {
+    steps.push({ sheet, items, labels: items.map((item) => item.dataset.label ?? "") });
+    undoButton.disabled = false;
+    const saving = ledger.write(items, value);
+    void followModel();
+    if (!sheet.reviews && sheet.unlabelled.length === 0) void turnPage(saving);
+  }
+  if (value) sheet.advance();
+  if (zoom.open) enlarge();
+}
+
+function undo() {
+  const step = steps.pop();
+  if (!step) return;
+  undoButton.disabled = steps.length === 0;
+  show(step.sheet);
+  // Yes comes first, since a topic may never be without one.
+  for (const value of ["yes", "no", ""]) {
+    const items = step.items.filter((_, i) => step.labels[i] === value);
+    if (items.length > 0) void ledger.write(items, value);
+  }
+  sheet.anchor = step.items[0];
+  sheet.select(step.items, step.items[0]);
+  if (zoom.open) enlarge();
+  void followModel();
+}
+
+/** @param {Promise<boolean>} [wanted] false calls the turn off */
+async function turnPage(wanted = Promise.resolve(true)) {
+  if (turning) return;
+  const turn = (turning = Symbol());
+  sheet.element.ariaBusy = "true";
+  let next = sheet;
+  try {
+    await ledger.saved;
+    if (await wanted) next = new Sheet(one("#sheet", HTMLElement, await fetchPage({ offset: String(sheet.nextOffset) })));
+  } catch (error) {
+    complain(error);
+  }
+  if (turning !== turn) return;
+  zoom.close();
+  show(next);
+  sheet.moveTo(sheet.cursor);
+}
+
+/** @param {Sheet} other */
+function show(other) {
+  turning = sheet.element.ariaBusy = null;
+  if (other !== sheet) sheet.element.replaceWith(other.element);
+  sheet = other;
+}
+
+/** Refreshes the model's figures until they include every label. The server holds each request for a refit. */
+async function followModel() {
+  const standing = () => one("#standing", HTMLElement).dataset;
+  standing().learning = "true";
+  figures.stale = true;
+  if (figures.following) return;
+  figures.following = true;
+  try {
+    while (figures.stale || standing().learning === "true") {
+      figures.stale = false;
+      await ledger.saved;
+      await refresh({ limit: "0" });
+    }
+  } catch (error) {
+    complain(error);
+  }
+  figures.following = false;
+}
+
+function enlarge() {
+  if (!sheet.cursor) return;
+  const { large = "", label: given } = sheet.cursor.dataset;
+  const caption = one("img", HTMLImageElement, sheet.cursor).alt;
+  one("img", HTMLImageElement, zoom).src = large;
+  one("p", HTMLElement, zoom).textContent = given ? `${caption} · labelled ${given}` : caption;
+  if (!zoom.open) zoom.showModal();
+}
+
+/** @type {Record<string, () => unknown>} */
+const commands = {
+  yes: () => label(sheet.selection, "yes"),
+  no: () => label(sheet.selection, "no"),
+  clear: () => label(sheet.selection, ""),
+  restYes: () => label(sheet.unlabelled, "yes"),
+  restNo: () => label(sheet.unlabelled, "no"),
+  all: () => sheet.select(sheet.items, sheet.cursor),
+  one: () => (zoom.open ? zoom.close() : sheet.moveTo(sheet.cursor)),
+  undo,
+  next: () => turnPage(),
+  zoom: () => (zoom.open ? zoom.close() : enlarge()),
+  open: () => sheet.cursor && open(`/images/${sheet.cursor.dataset.id}`),
+  help: () => one("#shortcuts", HTMLDialogElement).showModal(),
+};
+
+/** @type {Record<string, string>} */
+const keys = {
+  y: "yes", n: "no", x: "clear", backspace: "clear", a: "all", escape: "one", u: "undo", o: "open", "?": "help",
+  enter: "next", " ": "zoom",
+};
+
+/**
+ * Goes by the Shift key and not by the letter's case, or Caps Lock would label whole pages.
+ * @param {KeyboardEvent} event
+ */
+function commandOf(event) {
+  const key = event.key.toLowerCase();
+  if (key === "z" && (event.ctrlKey || event.metaKey) && !targetOf(event, "input")) return "undo";
+  const forButton = (key === "enter" || key === " ") && targetOf(event, "a, button");
+  if (forButton || !isForSheet(event)) return "";
+  return (event.shiftKey && { y: "restYes", n: "restNo" }[key]) || (keys[key] ?? "");
+}
+
+/** @param {KeyboardEvent} event */
+function isForSheet(event) {
+  return zoom.open ? !(event.ctrlKey || event.metaKey || event.altKey) : isShortcut(event);
+}
+
+document.addEventListener("keydown", (event) => {
+  const command = commands[commandOf(event)];
+  const next = sheet.cursor && isForSheet(event) && neighbour(sheet.items, sheet.cursor, event.key);
+  if (command || next) event.preventDefault();
+  if (command && !event.repeat) command();
+  if (!next) return;
+  if (event.shiftKey) sheet.extendTo(next);
+  else sheet.moveTo(next);
+  if (zoom.open) enlarge();
+});
+
+page.addEventListener("click", (event) => {
+  commands[targetOf(event, "[data-command]")?.dataset.command ?? ""]?.();
+  const item = targetOf(event, "[role=option]");
+  if (!item) return;
+  if (event.shiftKey) return sheet.extendTo(item);
+  if (event.ctrlKey || event.metaKey) return sheet.toggle(item);
+  sheet.moveTo(item);
+  const mark = targetOf(event, "[data-mark]")?.dataset.mark;
+  if (mark) label([item], mark === item.dataset.label ? "" : mark);
+});
+page.addEventListener("dblclick", (event) => targetOf(event, "[role=option] img") && enlarge());
+zoom.addEventListener("close", () => sheet.cursor?.focus());
+
+sheet.moveTo(sheet.cursor);
+if (one("#standing", HTMLElement).dataset.learning === "true") void followModel();

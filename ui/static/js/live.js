@@ -1,0 +1,72 @@
+// Keeps a page current without templates of its own: it fetches the page again,
+// and swaps in those elements marked data-live that have changed.
+
+import { reach } from "./api.js";
+import { all } from "./dom.js";
+
+const focusable = "a[href], button";
+let asked = 0;
+let shown = 0;
+
+// A click is lost if its button is replaced between press and release.
+let pressing = false;
+addEventListener("pointerdown", () => (pressing = true));
+for (const type of ["pointerup", "pointercancel", "contextmenu"]) addEventListener(type, () => (pressing = false));
+
+/**
+ * Fetches this page, with some parameters of its URL changed.
+ * @param {Record<string, string>} [parameters]
+ */
+export async function fetchPage(parameters = {}) {
+  const url = new URL(location.href);
+  for (const [name, value] of Object.entries(parameters)) url.searchParams.set(name, value);
+  const response = await reach(url);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!response.ok) throw new Error(page.querySelector(".empty p")?.textContent ?? response.statusText);
+  return page;
+}
+
+/**
+ * @param {Record<string, string>} [parameters] as for fetchPage
+ * @param {{unasked?: boolean}} [options] an unasked refresh leaves alone what the user is pointing at
+ */
+export async function refresh(parameters = {}, { unasked = false } = {}) {
+  const turn = ++asked;
+  const page = await fetchPage(parameters);
+  if (turn < shown || (unasked && pressing)) return;
+  shown = turn;
+  for (const region of all("[data-live]", Element)) {
+    const fresh = page.getElementById(region.id);
+    const held = unasked && region.matches('[data-live="steady"]:is(:hover, :focus-within)');
+    if (fresh && !held && !fresh.isEqualNode(region)) swap(region, fresh);
+  }
+}
+
+/**
+ * @param {Element} region
+ * @param {Element} fresh
+ */
+function swap(region, fresh) {
+  const focus = all(focusable, HTMLElement, region).findIndex((control) => control === document.activeElement);
+  const scrolled = region.querySelector(".scrolls")?.scrollTop ?? 0;
+  keepLoadedPictures(region, fresh);
+  region.replaceWith(fresh);
+  fresh.querySelector(".scrolls")?.scrollTo(0, scrolled);
+  if (focus >= 0) {
+    const controls = all(focusable, HTMLElement, fresh);
+    (controls[focus] ?? controls.at(-1))?.focus({ preventScroll: true });
+  }
+}
+
+/**
+ * New elements for the same pictures would flicker.
+ * @param {Element} region
+ * @param {Element} fresh
+ */
+function keepLoadedPictures(region, fresh) {
+  const loaded = all("img", HTMLImageElement, region);
+  for (const picture of all("img", HTMLImageElement, fresh)) {
+    const same = loaded.findIndex((old) => old.isEqualNode(picture));
+    if (same >= 0) picture.replaceWith(...loaded.splice(same, 1));
+  }
+}

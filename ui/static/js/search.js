@@ -1,0 +1,88 @@
+// The search page: examples by drop, paste or choice; filters; clicks.
+
+import { call } from "./api.js";
+import { all, one, targetOf } from "./dom.js";
+import { onDrop, onPaste } from "./files.js";
+import { isShortcut } from "./keys.js";
+import { complain, toast } from "./toast.js";
+import { leaveTrail } from "./trail.js";
+
+const form = one("#search", HTMLFormElement);
+const words = one("[name=q]", HTMLInputElement, form);
+const picker = one("#example", HTMLInputElement);
+const filters = one("#filters", HTMLElement);
+const filtersButton = one("[aria-controls=filters]", HTMLButtonElement);
+const results = document.getElementById("results");
+
+/**
+ * Goes to the form's search, with a URL free of empty fields.
+ * @param {string[]} [uploads]
+ */
+function search(uploads = []) {
+  const parameters = new URLSearchParams();
+  for (const [name, value] of new FormData(form)) {
+    if (value !== "") parameters.append(name, String(value));
+  }
+  for (const key of uploads) {
+    if (!parameters.has("upload", key)) parameters.append("upload", key);
+  }
+  location.assign(parameters.size > 0 ? `/?${parameters}` : "/");
+}
+
+/** @param {File[]} files */
+async function searchBy(files) {
+  const body = new FormData();
+  for (const file of files) body.append("image", file);
+  picker.value = "";
+  toast("Looking at the picture…");
+  try {
+    search((await call("POST", "/api/uploads", body)).uploads);
+    toast("");
+  } catch (error) {
+    complain(error);
+  }
+}
+
+/** @param {MouseEvent} event */
+function recordClick(event) {
+  const hit = targetOf(event, "a[data-position]");
+  if (!hit || !results || event.button > 1) return;
+  leaveTrail(all("a[data-position]", HTMLAnchorElement, results).map((link) => link.href));
+  const click = { q: results.dataset.words, id: Number(hit.dataset.id), position: Number(hit.dataset.position) };
+  if (click.q) navigator.sendBeacon("/api/clicks", JSON.stringify(click));
+}
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  search();
+});
+form.querySelector("[name=weight]")?.addEventListener("change", () => {
+  sessionStorage.setItem("weighing", "yes");
+  search();
+});
+// Each step of the slider loads a page, and the keyboard must find it in hand again.
+if (sessionStorage.getItem("weighing")) all("[name=weight]", HTMLElement)[0]?.focus();
+sessionStorage.removeItem("weighing");
+
+picker.addEventListener("change", () => searchBy([...(picker.files ?? [])]));
+onDrop(document.body, searchBy);
+onPaste(searchBy);
+
+filtersButton.addEventListener("click", () => {
+  filters.hidden = !filters.hidden;
+  filtersButton.ariaExpanded = String(!filters.hidden);
+});
+
+results?.addEventListener("click", recordClick);
+results?.addEventListener("auxclick", recordClick);
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "/" && isShortcut(event)) {
+    event.preventDefault();
+    words.select();
+    words.focus();
+  } else if (event.key === "ArrowDown" && event.target === words) {
+    event.preventDefault();
+    results?.querySelector("a")?.focus();
+  }
+});

@@ -1,0 +1,77 @@
+// One page of pictures to label, with its cursor and selection.
+
+import { all } from "./dom.js";
+
+export class Sheet {
+  /** @param {HTMLElement} element */
+  constructor(element) {
+    this.element = element;
+    this.items = all("[role=option]", HTMLElement, element);
+    this.cursor = this.items[0];
+    /** Where a range starts. */
+    this.anchor = this.cursor;
+  }
+
+  get selection() {
+    return this.items.filter((item) => item.ariaSelected === "true");
+  }
+
+  get unlabelled() {
+    return this.items.filter((item) => !item.dataset.label);
+  }
+
+  /** Whether it lists pictures that have labels, and not those that need one. */
+  get reviews() {
+    return ["labelled", "yes", "no"].includes(this.element.dataset.order ?? "");
+  }
+
+  /** The offset of the next page. The pictures that have left this order no longer count. */
+  get nextOffset() {
+    const { order, offset } = this.element.dataset;
+    /** @param {string} label */
+    const stays = (label) => (order === "labelled" ? label !== "" : label === (this.reviews ? order : ""));
+    return Number(offset) + this.items.filter((item) => stays(item.dataset.label ?? "")).length;
+  }
+
+  /**
+   * @param {HTMLElement[]} items
+   * @param {HTMLElement | undefined} cursor
+   */
+  select(items, cursor) {
+    this.cursor = cursor;
+    for (const item of this.items) {
+      item.ariaSelected = String(items.includes(item));
+      item.tabIndex = item === cursor ? 0 : -1;
+    }
+    cursor?.focus({ preventScroll: true });
+    cursor?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {HTMLElement | undefined} item */
+  moveTo(item) {
+    if (!item) return;
+    this.anchor = item;
+    this.select([item], item);
+  }
+
+  /** @param {HTMLElement} item */
+  extendTo(item) {
+    const ends = [this.items.indexOf(this.anchor ?? item), this.items.indexOf(item)];
+    this.select(this.items.slice(Math.min(...ends), Math.max(...ends) + 1), item);
+  }
+
+  /** @param {HTMLElement} item */
+  toggle(item) {
+    const others = this.selection.filter((other) => other !== item);
+    this.anchor = item;
+    this.select(item.ariaSelected === "true" ? others : [...others, item], item);
+  }
+
+  /** Moves past the selection: to the next picture that needs a label, if any does. */
+  advance() {
+    const last = this.selection.at(-1);
+    const onward = last ? this.items.slice(this.items.indexOf(last) + 1) : [];
+    const waiting = this.reviews ? undefined : (onward.find((item) => !item.dataset.label) ?? this.unlabelled[0]);
+    this.moveTo(waiting ?? onward[0] ?? last);
+  }
+}

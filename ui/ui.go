@@ -1,0 +1,140 @@
+// Package ui serves the console: pages to search, label and steer a collection,
+// and the JSON API behind them.
+//
+// Pages are rendered on the server and change nothing. Every change goes through
+// the API, also from the pages' own scripts, which then ask for the page again;
+// so each thing is done by one handler and drawn by one template. Crawled text
+// reaches a page only through html/template, and only http and https URLs become
+// links. No request waits for a model to be refitted, unless there is none yet.
+//
+// The console knows a crawl only through the store, so it shows and steers one
+// that another process runs just like its own.
+package ui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"bowerbird/features"
+	"bowerbird/internal/curate"
+	"bowerbird/internal/search"
+	"bowerbird/store"
+	"bowerbird/ui/internal/guard"
+)
+
+// Options configure a console. Only Crawler is required.
+type Options struct {
+	Crawler Crawler
+	// Token must accompany every request. Only a loopback address may do without.
+	Token string
+	// Descriptors looks up a descriptor by name. Nil knows classic and paper.
+	Descriptors func(name string) (features.Descriptor, error)
+	// Log gets the failures that are no fault of a request.
+	Log *slog.Logger
+}
+
+// A Crawler runs the crawls that are started in the console.
+type Crawler interface {
+	// Plan returns the plan that is offered for a topic's next crawl.
+	Plan(store.Topic) (Plan, error)
+	// Crawl returns when the crawl has ended, which it must soon after ctx does.
+	Crawl(context.Context, store.Topic, Plan) error
+}
+
+// A Plan is what a person chooses about a crawl. A zero budget is no budget.
+type Plan struct {
+	MaxPages   int     `json:"max_pages"`
+	MaxImages  int     `json:"max_images"`
+	MaxSeconds float64 `json:"max_seconds"`
+	Scope      string  `json:"scope"`         // web, host or prefix
+	Strategy   string  `json:"strategy"`      // focused, paper or bfs
+	Delay      float64 `json:"delay_seconds"` // from a host's reply to its next request
+}
+
+const (
+	// transferTimeout allows for a large upload over a slow link.
+	transferTimeout = 5 * time.Minute
+	shutdownGrace   = 5 * time.Second
+)
+
+// Serve serves the console of a collection until ctx ends. It then stops the
+// crawls that it started, lets requests finish, closes the listener and returns nil.
+func Serve(ctx context.Context, listener net.Listener, s *store.Store, o Options) error {
+	if o.Token == "" && !guard.Loopback(listener.Addr().String()) {
+		return errors.Join(fmt.Errorf("other machines can reach %s, so it needs a token", listener.Addr()), listener.Close())
+	}
+	c := newConsole(ctx, s, o)
+	defer c.background.stop()
+	server := &http.Server{
+		Handler:           c.handler(o.Token),
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       transferTimeout,
+		WriteTimeout:      transferTimeout,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(c.log.Handler(), slog.LevelError),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return errors.Join(err, server.Close())
+	case <-ctx.Done():
+		return shutDown(server)
+	}
+}
+
+func shutDown(server *http.Server) error {
+	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+	defer cancel()
+	if err := server.Shutdown(grace); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}
+
+// A console holds what the handlers share.
+type console struct {
+	store      *store.Store
+	curator    *curate.Curator
+	engine     *search.Engine
+	log        *slog.Logger
+	background *background
+	learner    *learner
+	crawls     *crawls
+	uploads    *uploads
+}
+
+func newConsole(ctx context.Context, s *store.Store, o Options) *console {
+	c := &console{
+		store:      s,
+		curator:    curate.New(s, blameRequest(o.Descriptors)),
+		log:        cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
+		background: newBackground(ctx),
+		uploads:    &uploads{budget: uploadsBudget},
+	}
+	c.engine = search.New(s, c.curator)
+	c.learner = &learner{store: s, curator: c.curator, background: c.background, courses: map[int64]*course{}}
+	c.crawls = &crawls{store: s, crawler: o.Crawler, background: c.background, log: c.log}
+	return c
+}
+
+// blameRequest makes a descriptor that cannot be had the fault of whoever named it.
+func blameRequest(find func(string) (features.Descriptor, error)) func(string) (features.Descriptor, error) {
+	if find == nil {
+		find = curate.BuiltIn
+	}
+	return func(name string) (features.Descriptor, error) {
+		d, err := find(name)
+		if err != nil {
+			return nil, badRequest("%w", err)
+		}
+		return d, nil
+	}
+}

@@ -4,7 +4,7 @@ TAGS ?= nodynamic$(shell pkg-config --exists libjpeg 2>/dev/null && echo ,turbo)
 TESTFLAGS ?=
 PREFIX ?= /usr/local
 
-.PHONY: build test reference lint lint-js neural demo completions install dist fixture clean
+.PHONY: build test bench reference lint lint-py lint-js neural demo completions install dist fixture clean
 
 build:
 	go build -tags $(TAGS) -o bin/bowerbird .
@@ -29,6 +29,19 @@ ui/node_modules: ui/package-lock.json
 neural: build
 	bin/bowerbird model runtime
 	bin/bowerbird model get dinov2
+
+lint-py:
+	ruff check --line-length 120 .
+	mypy --strict --ignore-missing-imports $$(git ls-files '*.py')
+
+# Takes about ten minutes. The comparisons need `pip install scrapy pillow`, and
+# PHOTOS=FOLDER, with a folder of JPEGs per class, adds those on real photos.
+bench: BENCH = go test -tags $(TAGS) -run '^$$' -timeout 1h -benchtime 1x
+bench:
+	$(BENCH) -bench . .
+	for kind in baseline progressive png; do $(BENCH) -bench TwentyHuge/$$kind ./features || exit; done
+	$(if $(PHOTOS),$(BENCH) -bench Scrapy . -photos $(abspath $(PHOTOS)))
+	$(if $(PHOTOS),python3 features/testdata/pillow_ratio.py $(PHOTOS))
 
 # Rewrites the generated part of docs/commands.md.
 reference:

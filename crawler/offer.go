@@ -19,7 +19,8 @@ func (c *crawl) offer(tx *store.CrawlTx, known store.Entry, l lead) (waiting boo
 	met, waiting := known.Kind != "", known.Kind != "" && known.Outcome == store.Waiting
 	refused := known.Outcome == store.Skipped || known.Outcome == store.Junk || known.Reason == optOut
 	better := l.depth < known.Depth && l.kind == known.Kind || known.Kind == store.Page && l.kind == store.Image
-	if met && (known.Attempts+known.Strikes > 0 || !refused && !(waiting && better)) {
+	reconsider := known.Attempts+known.Strikes == 0 && (refused || waiting && better)
+	if met && !reconsider {
 		return waiting
 	}
 	e := known

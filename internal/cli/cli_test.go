@@ -41,14 +41,15 @@ func gallery(t *testing.T) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var kind string
 		var seed uint64
-		if _, err := fmt.Sscanf(strings.ReplaceAll(r.URL.Path, "/", " "), " %s %d.jpg", &kind, &seed); err == nil {
+		switch _, err := fmt.Sscanf(strings.ReplaceAll(r.URL.Path, "/", " "), " %s %d.jpg", &kind, &seed); {
+		case err == nil:
 			_, _ = w.Write(scene.JPEG(kind, seed))
-		} else if r.URL.Path == "/robots.txt" {
+		case r.URL.Path == "/robots.txt":
 			fmt.Fprint(w, "User-agent: *\nDisallow: /private")
-		} else if r.URL.Path == "/" {
+		case r.URL.Path == "/":
 			fmt.Fprint(w, "<html><img src=/sunset/1.jpg alt='dusk \x1b[2J'><img src=/sunset/2.jpg><img src=/forest/1.jpg alt=pines>"+
 				"<img src=/forest/2.jpg><a href=/private>a</a><a href=/gone>b</a>")
-		} else {
+		default:
 			http.NotFound(w, r)
 		}
 	}))
@@ -90,7 +91,7 @@ func TestTheMainJob(t *testing.T) {
 	prints(`dusk .*sunset/1.jpg`, "images")
 
 	accepted := lines(t, wantRun(t, dir, 0, "", "images", "--topic", "dusk", "--json"))
-	for _, field := range strings.Fields("id sha256 url page source file width height format bytes caption group score") {
+	for field := range strings.FieldsSeq("id sha256 url page source file width height format bytes caption group score") {
 		if _, has := accepted[0][field]; !has || len(accepted) != 2 {
 			t.Fatalf("the field %s is missing, or the count is wrong: %v", field, accepted)
 		}

@@ -35,7 +35,7 @@ within seconds. The ids are those that images and search print.`,
 
 func parseIDs(args []string) ([]int64, error) {
 	var ids []int64
-	for _, word := range strings.Fields(strings.ReplaceAll(strings.Join(args, " "), ",", " ")) {
+	for word := range strings.FieldsSeq(strings.ReplaceAll(strings.Join(args, " "), ",", " ")) {
 		id, err := strconv.ParseInt(word, 10, 64)
 		if err != nil {
 			return nil, misuse("%q is no picture's id: `bowerbird images` lists them", word)

@@ -28,13 +28,14 @@ type Swatch struct {
 type PageUse struct {
 	Page  string `json:"page"` // empty for a row of a URL list
 	Title string `json:"title"`
-	URL   string `json:"url"` // of the picture, as that page has it
-	Dead  bool   `json:"dead,omitempty"`
+	URL   string `json:"url"`  // of the picture, as that page has it
+	Copy  bool   `json:"copy"` // the page has a near-duplicate, and not these bytes
 }
 
 // Details returns the details of a picture.
 func (s *Store) Details(ctx context.Context, id int64) (Details, error) {
-	const shown = ` FROM urls u CROSS JOIN occurrences o ON o.url_id = u.id `
+	const shown = ` FROM (SELECT ?1 AS id UNION ALL ` + otherCopies + `) i
+		CROSS JOIN urls u ON u.image_id = i.id CROSS JOIN occurrences o ON o.url_id = u.id `
 	return read(ctx, s, func(db *session) Details {
 		d, found := one(db, func(d *Details) []any { return []any{&d.Title, &d.Description, &d.Listed} },
 			`SELECT title, description, state = 'listed' FROM images WHERE id = ? AND state IN ('listed', 'example')`, id)
@@ -42,10 +43,10 @@ func (s *Store) Details(ctx context.Context, id int64) (Details, error) {
 			db.fail(noPicture(id))
 		}
 		d.Palette = swatches(value[storedPalette](db, `SELECT palette FROM looks WHERE image_id = ?`, id))
-		d.Pages = all(db, func(s *PageUse) []any { return []any{(*orEmpty)(&s.Page), (*orEmpty)(&s.Title), &s.URL, &s.Dead} },
-			`SELECT place.url, p.title, u.url, u.dead`+shown+`LEFT JOIN pages p ON p.id = o.page_id
-			LEFT JOIN urls place ON place.id = o.page_id WHERE u.image_id = ? LIMIT 1000`, id)
-		d.PageCount = value[int](db, `SELECT count(*)`+shown+`WHERE u.image_id = ?`, id)
+		d.Pages = all(db, func(s *PageUse) []any { return []any{(*orEmpty)(&s.Page), (*orEmpty)(&s.Title), &s.URL, &s.Copy} },
+			`SELECT place.url, p.title, u.url, i.id != ?1`+shown+`LEFT JOIN pages p ON p.id = o.page_id
+			LEFT JOIN urls place ON place.id = o.page_id LIMIT 1000`, id)
+		d.PageCount = value[int](db, `SELECT count(*)`+shown, id)
 		d.Duplicates = s.records(db, 0, column[int64](db, otherCopies+` ORDER BY width * height DESC, id LIMIT 100`, id))
 		return d
 	})

@@ -21,11 +21,15 @@ type Lineup struct {
 // largestUnlabelled stands for each group that has no label with its largest
 // copy. SQLite takes the bare columns from the row that has the maximum.
 const largestUnlabelled = `SELECT image_id FROM (
-	SELECT v.image_id, v.group_id, v.score - ?2 AS margin, max(i.width * i.height)
+	SELECT v.image_id, v.group_id, v.score, max(i.width * i.height)
 	FROM verdicts v JOIN images i ON i.id = v.image_id
 	WHERE v.topic_id = ?1 AND v.group_id NOT IN (
 		SELECT i.group_id FROM labels l JOIN images i ON i.id = l.image_id WHERE l.topic_id = ?1)
 	GROUP BY v.group_id) `
+
+// doubt is 1 at the threshold, and falls with the ratio of odds. By mere
+// distance from 0.45, every score near 0 would come before one of 0.91.
+const doubt = `min(score * (1 - ?2), ?2 * (1 - score)) / max(score * (1 - ?2), ?2 * (1 - score))`
 
 const (
 	labelledPictures = `SELECT image_id FROM labels WHERE topic_id = ?1 `
@@ -33,12 +37,12 @@ const (
 )
 
 var lineups = map[string]string{
-	"uncertain": largestUnlabelled + `ORDER BY abs(margin), image_id`,
-	"best":      largestUnlabelled + `ORDER BY margin DESC, image_id`,
+	"uncertain": largestUnlabelled + `ORDER BY ` + doubt + ` DESC, image_id`,
+	"best":      largestUnlabelled + `ORDER BY score DESC, image_id`,
 	"newest":    largestUnlabelled + `ORDER BY group_id DESC`,
 	"random":    largestUnlabelled + `ORDER BY random()`,
-	"above":     largestUnlabelled + `WHERE margin >= 0 ORDER BY margin, image_id`,
-	"below":     largestUnlabelled + `WHERE margin < 0 ORDER BY margin DESC, image_id`,
+	"above":     largestUnlabelled + `WHERE score >= ?2 ORDER BY score, image_id`,
+	"below":     largestUnlabelled + `WHERE score < ?2 ORDER BY score DESC, image_id`,
 	"accepted": `SELECT image_id FROM (
 		SELECT v.image_id, v.group_id, max(i.width * i.height) FROM verdicts v JOIN images i ON i.id = v.image_id
 		WHERE v.topic_id = ?1 AND v.accepted GROUP BY v.group_id) ORDER BY group_id DESC`,

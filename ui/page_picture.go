@@ -41,7 +41,7 @@ var textKinds = map[store.Field]string{
 	store.CellText:    "Table cell",
 	store.NearbyText:  "Nearby text",
 	store.TargetTitle: "Page it links to",
-	store.PathText:    "File name",
+	store.PathText:    "Address or file",
 	store.PageTitle:   "Page title",
 	store.PageAnchor:  "Link to its page",
 	store.PageMeta:    "Page keywords",
@@ -55,7 +55,7 @@ var signalNames = map[string]string{
 	"unlike":   "It looks like a counter-example",
 	"clicks":   "It was opened for these words before",
 	"pagerank": "Its page is well linked",
-	"photo":    "It is no GIF",
+	"photo":    "It is not a GIF",
 	"embedded": "A page shows it",
 	"reuse":    "Several pages show it",
 }

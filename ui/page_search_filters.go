@@ -25,10 +25,10 @@ var filterWords = map[string]filterField{
 	"color":        {Label: "Colour"},
 	"license":      {Label: "Licence", Hint: "cc-by, cc0 or any"},
 	"label":        {Label: "Label in the topic"},
-	"taken-from":   {Hint: "2024 or 2024-05-17"},
-	"taken-to":     {Hint: "2024 or 2024-05-17"},
-	"fetched-from": {Hint: "2024 or 2024-05-17"},
-	"fetched-to":   {Hint: "2024 or 2024-05-17"},
+	"taken-from":   {Hint: "2024"},
+	"taken-to":     {Hint: "2024-05-17"},
+	"fetched-from": {Hint: "2024"},
+	"fetched-to":   {Hint: "2024-05-17"},
 }
 
 func (c *console) showFilters(ctx context.Context, p *searchPage) error {

@@ -31,7 +31,7 @@ func (c Client) Download(ctx context.Context, f File, path string) error {
 		return err
 	}
 	defer part.file.Close()
-	d := download{client: c, name: f.Name, part: part, exchange: exchange{origin: source, token: c.Token}}
+	d := download{client: c, file: f, part: part, exchange: exchange{origin: source, token: c.Token}}
 	if err = d.complete(ctx); err == nil {
 		err = part.finish(cmp.Or(f.SHA256, d.exchange.linked))
 	}
@@ -43,7 +43,7 @@ func (c Client) Download(ctx context.Context, f File, path string) error {
 
 type download struct {
 	client   Client
-	name     string
+	file     File
 	part     *partial
 	exchange exchange
 
@@ -95,7 +95,8 @@ func (d *download) request(ctx context.Context) (*http.Response, error) {
 	}
 	request.Header.Set("User-Agent", "bowerbird")
 	request.Header.Set("Accept-Encoding", "identity") // ranges count the file's own bytes
-	if d.part.size > 0 && d.part.etag != "" {
+	// Without an ETag or a hash, nothing would show that two versions were joined.
+	if d.part.size > 0 && (d.part.etag != "" || d.file.SHA256 != "") {
 		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", d.part.size))
 	}
 	response, err := (&http.Client{Transport: &d.exchange}).Do(request)
@@ -132,7 +133,7 @@ func (d *download) Write(p []byte) (int, error) {
 	n, err := d.part.file.Write(p)
 	d.part.size += int64(n)
 	if d.client.Progress != nil {
-		d.client.Progress(d.name, d.part.size, d.total)
+		d.client.Progress(d.file.Name, d.part.size, d.total)
 	}
 	return n, err
 }

@@ -134,6 +134,24 @@ func TestABrokenDownloadGoesOnInTheNextRun(t *testing.T) {
 	}
 }
 
+func TestWithoutAnETagOnlyAPinnedFileGoesOn(t *testing.T) {
+	for hash, want := range map[string]string{hashOf(content): "bytes=100-", "": ""} {
+		s := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
+		})
+		file, path := weights, filepath.Join(t.TempDir(), "file")
+		file.SHA256 = hash
+		err := os.WriteFile(path+partSuffix, content[:100], 0o644)
+		if err := errors.Join(err, Client{Endpoint: s.url}.Download(t.Context(), file, path)); err != nil {
+			t.Fatal(err)
+		}
+		wantOnly(t, path, content)
+		if got := s.headers("Range"); !slices.Equal(got, []string{want}) {
+			t.Errorf("asked for %q, want %q", got, want)
+		}
+	}
+}
+
 func TestADownloadRetriesOnlyWhileItGains(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "file")
 	if err := (Client{Endpoint: serve(t, cutAt(100), whole(content)).url}).Download(t.Context(), weights, path); err != nil {

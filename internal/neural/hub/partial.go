@@ -53,7 +53,7 @@ func (p *partial) restart(etag string) (err error) {
 func (p *partial) finish(want string) error {
 	hash := sha256.New()
 	_, err := io.Copy(hash, io.NewSectionReader(p.file, 0, p.size))
-	if err := errors.Join(err, p.file.Sync(), p.file.Close(), os.Remove(p.path+etagSuffix)); err != nil {
+	if err := errors.Join(err, p.file.Sync(), p.file.Close(), os.RemoveAll(p.path+etagSuffix)); err != nil {
 		return err
 	}
 	if got := hex.EncodeToString(hash.Sum(nil)); want != "" && got != want {

@@ -148,7 +148,7 @@ No Python is needed after that.`,
 func (a *app) installRuntime(ctx context.Context, cache *neural.Cache, _ []string) error {
 	a.stderr.status("Downloading ONNX Runtime %s", neural.RuntimeVersion)
 	installed, err := cache.InstallRuntime(ctx)
-	if a.stderr.endStatus(); err != nil {
+	if err != nil {
 		return err
 	}
 	if a.json {

@@ -26,11 +26,13 @@ func printable(s string) string {
 
 // print writes a line of results for a person.
 func (a *app) print(format string, args ...any) {
+	a.stderr.endStatus()
 	fmt.Fprintln(a.stdout, printable(fmt.Sprintf(format, args...)))
 }
 
 // emit writes a line of results for a program.
 func (a *app) emit(v any) error {
+	a.stderr.endStatus()
 	encoder := json.NewEncoder(a.stdout)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(v)
@@ -62,6 +64,7 @@ func list[T any](a *app, items []T, header []string, row func(T) []string) error
 
 // table prints rows in aligned columns, also for wide characters.
 func (a *app) table(rows [][]string) {
+	a.stderr.endStatus()
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i, cell := range row {

@@ -111,5 +111,6 @@ func TestStoredPicturesNeedNoRuntime(t *testing.T) {
 	u.wants(exitDone, "3 already there", "add", "--descriptor", model, reefs)
 	u.wants(exitDone, "3 examples", "topic", "add", "sea", "--descriptor", model, "--like", reefs)
 	u.wants(exitDone, "2.jpg", "topic", "score", "sea", reefs)
+	u.wants(exitDone, "1.jpg", "search", "--descriptor", model, "--like", filepath.Join(reefs, "1.jpg"))
 	u.wants(exitFailed, "run `bowerbird model runtime`", "topic", "score", "sea", u.photos("city", 1))
 }

@@ -75,7 +75,7 @@ func (r exampleReader) read(ctx context.Context, example Example) (vector []floa
 		}
 		return vector, []int64{example.ID}, nil
 	}
-	picture, err := features.Analyze(ctx, example.Data, features.Options{Descriptor: r.descriptor.Descriptor})
+	picture, err := r.descriptor.Analyze(ctx, example.Data)
 	if _, unreadable := errors.AsType[*features.Rejection](err); unreadable {
 		return nil, nil, badQuery("cannot read %s: %w", cmp.Or(example.Name, "the example"), err)
 	}

@@ -19,7 +19,7 @@ type lineup struct {
 
 func (c *console) lineup(r *http.Request, t store.Topic) (lineup, error) {
 	// The choice of what to label is only as good as the scores are fresh.
-	s, err := c.learner.standing(r.Context(), t, patience)
+	s, err := c.learner.standing(r.Context(), t)
 	if err != nil {
 		return lineup{}, err
 	}
@@ -53,8 +53,8 @@ func (c *console) thresholdOf(ctx context.Context, t store.Topic) (float64, erro
 	if t.Threshold != nil {
 		return *t.Threshold, nil
 	}
-	s, err := c.learner.standing(ctx, t, 0)
-	return s.Threshold, err
+	model, err := c.store.Model(ctx, t.ID, 0)
+	return model.Threshold, err
 }
 
 // label returns once the labels are on the disk. The model follows.

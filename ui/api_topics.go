@@ -18,13 +18,13 @@ func (c *console) topics(r *http.Request) (topicList, error) {
 	topics, err := c.store.Topics(r.Context())
 	list := topicList{make([]standing, len(topics))}
 	for i := 0; i < len(topics) && err == nil; i++ {
-		list.Topics[i], err = c.learner.standing(r.Context(), topics[i], patience)
+		list.Topics[i], err = c.learner.standing(r.Context(), topics[i])
 	}
 	return list, err
 }
 
 func (c *console) topic(r *http.Request, t store.Topic) (standing, error) {
-	return c.learner.standing(r.Context(), t, patience)
+	return c.learner.standing(r.Context(), t)
 }
 
 // A definedTopic answers an upload of examples.

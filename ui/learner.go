@@ -49,14 +49,14 @@ func (l *learner) stampOf(ctx context.Context, t store.Topic) (s stamp, err erro
 }
 
 // standing returns where a topic stands. If that is out of date, it asks for a
-// round and waits for it: as long as it is told to, or to the end if it is the first.
-func (l *learner) standing(ctx context.Context, t store.Topic, wait time.Duration) (standing, error) {
+// round and waits for it: with patience, or to the end if there is nothing else to show.
+func (l *learner) standing(ctx context.Context, t store.Topic) (standing, error) {
 	now, err := l.stampOf(ctx, t)
 	if err != nil {
 		return standing{}, err
 	}
 	if known := l.course(t); known.studied != now {
-		timeout := time.After(wait)
+		timeout := time.After(patience)
 		if known.latest.Name == "" || known.err != nil {
 			timeout = nil
 		}

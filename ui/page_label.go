@@ -23,12 +23,12 @@ var labelOrders = []choice{
 
 func (c *console) labelPage(r *http.Request, t store.Topic) (p labelPage, err error) {
 	p.topicFrame, p.Orders = newTopicFrame(t, "label"), labelOrders
-	if p.standing, err = c.learner.standing(r.Context(), t, patience); err != nil {
+	if p.standing, err = c.learner.standing(r.Context(), t); err != nil {
 		return p, err
 	}
 	p.Trends = []trend{
-		newTrend("Precision", "of what it accepts is right", p.History, func(e expectation) float64 { return e.Precision }),
-		newTrend("Recall", "of the right ones are accepted", p.History, func(e expectation) float64 { return e.Recall }),
+		newTrend("precision", "of what it accepts is right", p.History, func(e expectation) float64 { return e.Precision }),
+		newTrend("recall", "of the right ones are accepted", p.History, func(e expectation) float64 { return e.Recall }),
 	}
 	if p.Lineup, err = readLineup(r, p.standing); err != nil || p.Lineup.Limit == 0 { // 0 asks for the figures alone
 		return p, err

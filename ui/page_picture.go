@@ -84,9 +84,13 @@ func (c *console) picturePage(r *http.Request) (p picturePage, err error) {
 }
 
 func (c *console) similar(r *http.Request, to store.Record) ([]tile, error) {
-	results, err := c.find(r.Context(), search.Query{Like: []search.Example{{ID: to.ID}}, Limit: similarLength + 1})
+	q, err := c.withTopicsDescriptor(r.Context(), search.Query{Like: []search.Example{{ID: to.ID}}, Limit: similarLength + 1})
+	if err != nil {
+		return nil, err
+	}
+	results, err := c.find(r.Context(), q)
 	others := slices.DeleteFunc(recordsOf(results.Hits), func(r store.Record) bool { return r.Group == to.Group })
-	return tilesOf(others[:min(len(others), similarLength)]), err
+	return tilesOf(others[:min(len(others), similarLength)]), unlessRefusal(err)
 }
 
 // showRank runs the search in the page's URL again. One that no longer works,
@@ -100,6 +104,9 @@ func (c *console) showRank(r *http.Request, p *picturePage) error {
 	}
 	q.Offset = (position - 1) / pageLength * pageLength
 	p.Back = newSearchState(q, r.URL.Query()["upload"]).URL()
+	if q, err = c.withTopicsDescriptor(r.Context(), q); err != nil {
+		return err
+	}
 	q.Offset, q.Limit, q.Explain = max(position-drift, 0), 2*drift, true
 	results, err := c.find(r.Context(), q)
 	if i := slices.IndexFunc(results.Hits, func(h search.Hit) bool { return h.ID == p.ID && h.Shares != nil }); i >= 0 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -79,6 +80,9 @@ func (c *console) searchPage(r *http.Request) (searchPage, error) {
 }
 
 func (c *console) showResults(ctx context.Context, p *searchPage, q search.Query) (err error) {
+	if q, err = c.withTopicsDescriptor(ctx, q); err != nil {
+		return err
+	}
 	q.Limit = pageLength
 	if p.Results, err = c.find(ctx, q); err != nil {
 		return err
@@ -95,11 +99,25 @@ func (c *console) showResults(ctx context.Context, p *searchPage, q search.Query
 	if p.More {
 		p.Next = p.State.from(q.Offset+pageLength, p.Through).URL()
 	}
-	p.Export.Query = p.State.except()
+	p.Export.Query = p.State.with("descriptor", q.Descriptor)
 	if p.ByLikeness = len(q.Like) > 0; p.ByLikeness {
 		p.Export.Limit = q.Offset + len(p.Hits)
 	}
 	return nil
+}
+
+// withTopicsDescriptor has a page compare examples by the descriptor that all
+// topics use, if they agree: crawls have stored its vectors, and no others.
+func (c *console) withTopicsDescriptor(ctx context.Context, q search.Query) (search.Query, error) {
+	if q.Descriptor != "" || len(q.Like)+len(q.Unlike) == 0 {
+		return q, nil
+	}
+	topics, err := c.store.Topics(ctx)
+	agree := len(topics) > 0 && !slices.ContainsFunc(topics, func(t store.Topic) bool { return t.Descriptor != topics[0].Descriptor })
+	if agree && checkDescriptor(topics[0].Descriptor) == nil {
+		q.Descriptor = topics[0].Descriptor
+	}
+	return q, err
 }
 
 func hitTile(s searchState, hit search.Hit, position int) tile {

@@ -15,6 +15,7 @@ type topicsPage struct {
 
 type topicCard struct {
 	standing
+	Problem  string
 	Crawling bool
 	Cover    []store.Record
 }
@@ -30,8 +31,9 @@ func (c *console) topicsPage(r *http.Request) (topicsPage, error) {
 }
 
 func (c *console) topicCard(r *http.Request, t store.Topic) (card topicCard, err error) {
-	if card.standing, err = c.learner.standing(r.Context(), t, patience); err != nil {
-		return card, err
+	// One topic's missing neural model must not hide the others.
+	if card.standing, err = c.learner.standing(r.Context(), t); err != nil {
+		card.Name, card.Problem = t.Name, explain(err)
 	}
 	if card.Crawling, err = c.store.Crawling(t.ID); err != nil {
 		return card, err
@@ -79,7 +81,7 @@ type topicPage struct {
 
 func (c *console) topicPage(r *http.Request, t store.Topic) (p topicPage, err error) {
 	p.topicFrame = newTopicFrame(t, "topic")
-	if p.standing, err = c.learner.standing(r.Context(), t, patience); err != nil {
+	if p.standing, err = c.learner.standing(r.Context(), t); err != nil {
 		return p, err
 	}
 	if p.Trial, err = number(r, "threshold", p.Threshold, 1); err != nil {

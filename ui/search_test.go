@@ -89,6 +89,15 @@ func TestLinksCarryTheWholeSearch(t *testing.T) {
 	}
 }
 
+func TestPagesCompareByTheTopicsDescriptor(t *testing.T) {
+	c := serve(t)
+	c.must("POST /api/topics", form{"name": "reefs", "like": drawings("reef", 0, 2), "descriptor": "paper"})
+	c.add(drawings("city", 0, 2)...)
+	if got := link(t, c.must("GET /?like=1", nil).body, `name="descriptor" value="(\w*)"`); got != "paper" {
+		t.Errorf("compared by %q", got)
+	}
+}
+
 func TestDirectory(t *testing.T) {
 	c, g := crawled(t)
 	c.must(fmt.Sprint("PATCH /api/images/", c.lineup("best")[0].ID), object{"tags": []string{"Favourite"}})

@@ -46,6 +46,7 @@ func (s standing) expectAt(threshold float64) expectation {
 func (s standing) after(before standing) standing {
 	const longest = 500
 	kept := slices.DeleteFunc(slices.Clone(before.History), func(e expectation) bool { return e.Labels >= s.Expected.Labels })
-	s.History = append(kept[max(len(kept)-longest, 0):], s.Expected)
+	s.History = kept[max(len(kept)-longest, 0):]
+	s.History = append(s.History, s.Expected)
 	return s
 }

@@ -1,6 +1,6 @@
 // Takes files that are dropped, pasted or chosen.
 
-import { all, one } from "./dom.js";
+import { all, one, sleep } from "./dom.js";
 import { complain } from "./toast.js";
 
 const mostPreviews = 24;
@@ -80,13 +80,14 @@ class Dropzone {
   }
 
   /** @param {File[]} files */
-  add(files) {
-    this.#hold([...this.#files, ...files]);
+  async add(files) {
     const { form } = this.input;
-    if (form && "instant" in form.dataset && form.ariaBusy !== "true") {
-      form.requestSubmit();
-      this.#hold([]);
-    }
+    if (!form || !("instant" in form.dataset)) return this.#hold([...this.#files, ...files]);
+    this.#hold([]);
+    while (form.ariaBusy === "true") await sleep(100);
+    this.#hold(files);
+    form.requestSubmit();
+    this.#hold([]);
   }
 
   /** @param {File[]} files */

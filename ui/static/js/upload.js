@@ -28,8 +28,9 @@ export async function upload(form) {
       tally.added += answer.added ?? 0;
       tally.skipped.push(...answer.skipped);
     } catch (error) {
-      // Once something is stored, the rest should be too.
-      if (tally.sent === 0 || !(error instanceof Error) || error.cause) throw error;
+      // One refused batch should not hold up the rest, unless they depend on it or nothing answers.
+      const vital = batch.length === files.length || (tally.sent === 0 && form.dataset.more);
+      if (vital || !(error instanceof Error) || error.cause) throw error;
       tally.skipped.push(...batch.map(([, file]) => ({ name: file.name, reason: error.message })));
     }
     tally.sent += batch.length;

@@ -1,0 +1,152 @@
+package ui_test
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+// A browser is a headless Chromium with one tab. Any error in its console, such
+// as an exception or a breach of the content security policy, fails the test.
+type browser struct {
+	*console
+	ctx context.Context
+}
+
+// findChromium looks for the same names as the Makefile, which says when these tests are skipped.
+func findChromium(t *testing.T) string {
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	if os.Getenv("CI") != "" {
+		t.Fatal("there is no chromium on the PATH")
+	}
+	t.Skip("there is no chromium on the PATH")
+	return ""
+}
+
+func newBrowser(t *testing.T, c *console) browser {
+	// Without the sandbox, since CI runs as root. The browser sees only the test's own pages.
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium(t)), chromedp.NoSandbox,
+		chromedp.WindowSize(1280, 900), chromedp.WSURLReadTimeout(2*time.Minute))
+	ctx, stopBrowser := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	messages, read := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(read)
+		for m, err := range messages {
+			provoked := m.Source == "network" && (strings.Contains(m.URL, "/api/") || strings.Contains(m.Text, "net::ERR_"))
+			if err == nil && (m.IsException() || m.Type == "error" && !provoked) {
+				t.Errorf("the browser's console: %s (%s)", m.Text, m.URL)
+			}
+		}
+	}()
+	t.Cleanup(func() { closeTab(); stopBrowser(); <-read })
+	return browser{c, ctx}
+}
+
+func (b browser) do(what string, action chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, 2*time.Minute)
+	defer cancel()
+	if err := chromedp.Do(ctx, action); err != nil {
+		b.t.Fatalf("%s: %v", what, err)
+	}
+}
+
+// until waits for a JavaScript condition to hold on a page whose scripts have
+// started. In it, $ and $$ find elements.
+func (b browser) until(format string, args ...any) {
+	b.t.Helper()
+	condition := fmt.Sprintf(format, args...)
+	eventually(b.t, condition, func() bool {
+		holds, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](script("!!document.body.dataset.ready && !!("+condition+")"))) // it fails between pages
+		return holds
+	})
+}
+
+func script(expression string) string {
+	return `(($, $$) => ` + expression + `)((s) => document.querySelector(s), (s) => [...document.querySelectorAll(s)])`
+}
+
+// text returns the value of a JavaScript expression.
+func (b browser) text(expression string) string {
+	b.t.Helper()
+	text, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script("String("+expression+")")))
+	if err != nil {
+		b.t.Fatalf("%s: %v", expression, err)
+	}
+	return text
+}
+
+func (b browser) shows(selector, text string) {
+	b.t.Helper()
+	b.until(`$(%q).textContent.includes(%q)`, selector, text)
+}
+
+func (b browser) open(path string) {
+	b.t.Helper()
+	b.do("open "+path, chromedp.Navigate(b.url+path))
+	b.until("true")
+}
+
+// click uses the mouse, at the place where the element is now: a live page may replace it at any time.
+func (b browser) click(selector string, options ...chromedp.MouseOption) {
+	b.t.Helper()
+	b.until(`$(%q).checkVisibility()`, selector)
+	var x, y float64
+	place := b.text(fmt.Sprintf(`((e) => {
+		e.scrollIntoView({block: "center"});
+		const box = e.getBoundingClientRect();
+		return (box.x + box.width / 2) + " " + (box.y + box.height / 2);
+	})($(%q))`, selector))
+	if _, err := fmt.Sscan(place, &x, &y); err != nil {
+		b.t.Fatal(err)
+	}
+	b.do("click "+selector, chromedp.MouseClickXY(x, y, options...))
+}
+
+func (b browser) press(keys string, modifiers ...chromedp.Modifier) {
+	b.t.Helper()
+	b.do("press "+keys, chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+}
+
+// fill types over what a field holds.
+func (b browser) fill(selector, text string) {
+	b.t.Helper()
+	b.text(fmt.Sprintf(`($(%q).focus(), $(%[1]q).select())`, selector))
+	b.press(text)
+}
+
+// choose picks files in a file input.
+func (b browser) choose(selector string, files ...file) {
+	b.t.Helper()
+	folder, paths := b.t.TempDir(), make([]string, len(files))
+	for i, f := range files {
+		paths[i] = filepath.Join(folder, f.name)
+		if err := os.WriteFile(paths[i], f.data, 0o644); err != nil {
+			b.t.Fatal(err)
+		}
+	}
+	b.do("choose files", chromedp.SetUploadFiles(chromedp.CSS(selector), paths))
+}
+
+// transfer drops or pastes a file on an element.
+func (b browser) transfer(event, selector string, f file) {
+	b.t.Helper()
+	b.text(fmt.Sprintf(`((data) => {
+		data.items.add(new File([Uint8Array.from(atob(%q), (c) => c.charCodeAt(0))], %q));
+		const init = {bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data};
+		$(%q).dispatchEvent(%q === "drop" ? new DragEvent("drop", init) : new ClipboardEvent("paste", init));
+	})(new DataTransfer())`, base64.StdEncoding.EncodeToString(f.data), f.name, selector, event))
+}

@@ -43,7 +43,8 @@ func Fit(space *features.Space, e Examples) (*Model, error) {
 	f.Reach = fitReach(s, space.Blocks())
 	f.Crowd = fitCrowd(s)
 	likes := labelled(s.anchors, liked)
-	negatives := s.negatives(func(p *picture) bool { return p.reachLogOdds < 0 })
+	limit := s.firstNegativeLimit()
+	negatives := s.negatives(func(p *picture) bool { return p.reachLogOdds < limit })
 	f.AxisScales = axisScales(likes, negatives, s.distinct)
 	s.measureKernels(f.AxisScales)
 
@@ -62,6 +63,19 @@ func Fit(space *features.Space, e Examples) (*Model, error) {
 	f.HeldOut = newHeldOut(s, f.Judge)
 	f.Blocks = blockShares(space.Blocks(), likes, negatives)
 	return &Model{space: space, fit: f}, nil
+}
+
+// firstNegativeLimit returns the reach under which the background starts out as
+// negative. Scattered examples reach most of it; there must still be something
+// to tell them from, so its outer part counts too, up to three quarters.
+func (s *sample) firstNegativeLimit() float64 {
+	const outerPart = 0.6 * reachSlope * reachLimit
+	odds := collect(labelled(s.distinct, unlabelled), func(p *picture) float64 { return p.reachLogOdds })
+	if len(odds) == 0 {
+		return 0
+	}
+	slices.Sort(odds)
+	return max(0, min(odds[len(odds)*3/4], outerPart))
 }
 
 // negatives returns the counter-examples and the off-topic background among the anchors.

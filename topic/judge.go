@@ -75,7 +75,7 @@ func predictions(pictures []*picture) []float64 {
 // numbers of examples and counter-examples say nothing about that.
 func calibrate(likes, unlikes, background []float64) (slope, intercept float64) {
 	positive, counter := momentsOf(likes), momentsOf(unlikes)
-	onTopic := firstGuess(likes)
+	onTopic, ceiling := firstGuess(likes), mostPrevalence(likes, background)
 	for range mixtureRounds {
 		negative, found := counter, moments{}
 		for _, prediction := range background {
@@ -84,11 +84,27 @@ func calibrate(likes, unlikes, background []float64) (slope, intercept float64) 
 			found.add(share, 1)
 		}
 		slope, intercept = likelihoodRatio(positive, negative)
-		prevalence := found.mean(usualPrevalence, usualPrevalenceCount)
+		prevalence := min(found.mean(usualPrevalence, usualPrevalenceCount), ceiling)
 		intercept += math.Log(prevalence / (1 - prevalence))
 		onTopic = func(prediction float64) float64 { return probability(slope*prediction + intercept) }
 	}
 	return slope, intercept
+}
+
+// mostPrevalence bounds the topic's share of the background: about half of the
+// topic scores above its median example. Unbounded, the mixture can take
+// everything for the topic when some examples look like the background.
+func mostPrevalence(likes, background []float64) float64 {
+	if len(likes) < 5 || len(background) == 0 {
+		return 1
+	}
+	median, above := slices.Sorted(slices.Values(likes))[len(likes)/2], 2.0 // two for luck
+	for _, prediction := range background {
+		if prediction >= median {
+			above++
+		}
+	}
+	return 2.3 * above / float64(len(background))
 }
 
 // firstGuess takes what scores above a quarter of the examples to be on topic.

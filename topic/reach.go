@@ -16,6 +16,7 @@ const (
 	// usualSpread. The counts say how many examples each assumption is worth.
 	usualDistance, usualDistanceCount = 0.9, 1.5
 	usualSpread, usualSpreadCount     = 0.3, 4
+	maxSpread                         = 1.25 * usualSpread
 
 	// The odds are even at reachLimit standard deviations beyond the examples'
 	// own remoteness, and the log-odds fall by reachSlope with each one more.
@@ -51,7 +52,8 @@ func fitReach(s *sample, blocks []features.Block) reach {
 		}
 	}
 	r.Mean = own.mean(math.Log(usualDistance), usualDistanceCount)
-	r.Spread = math.Sqrt(own.variance(r.Mean, usualSpread*usualSpread, usualSpreadCount))
+	// A few odd examples must not stretch the reach over everything.
+	r.Spread = min(math.Sqrt(own.variance(r.Mean, usualSpread*usualSpread, usualSpreadCount)), maxSpread)
 	for i, p := range s.distinct {
 		p.reachLogOdds = r.logOddsAt(remoteness[i])
 	}

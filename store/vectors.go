@@ -54,6 +54,11 @@ func (s *Store) DescriptorID(ctx context.Context, name, version string) (int64, 
 	return id, err
 }
 
+// HasDescriptor reports whether the collection has used any version of a descriptor.
+func (s *Store) HasDescriptor(ctx context.Context, name string) (bool, error) {
+	return read(ctx, s, func(db *session) bool { return value[bool](db, `SELECT 1 FROM descriptors WHERE name = ?`, name) })
+}
+
 // lacksVector holds for a picture i that should have a descriptor's vector and does not.
 const lacksVector = `state IN ('listed', 'example')
 	AND NOT EXISTS (SELECT 1 FROM vectors WHERE descriptor_id = ? AND image_id = i.id)`

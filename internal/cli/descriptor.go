@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +16,7 @@ import (
 	"bowerbird/features"
 	"bowerbird/internal/curate"
 	"bowerbird/internal/neural"
+	"bowerbird/store"
 )
 
 // descriptor looks up a descriptor by the name that users give it.
@@ -32,6 +35,21 @@ func (a *app) descriptor(name string) (features.Descriptor, error) {
 	}
 	return d, err
 }
+
+// consoleDescriptors is descriptor for names that come in requests. Those may not
+// make the server read a folder, unless the collection already uses it.
+func (a *app) consoleDescriptors(ctx context.Context, s *store.Store) func(string) (features.Descriptor, error) {
+	return func(name string) (features.Descriptor, error) {
+		if neural.IsPath(name) {
+			if used, err := s.HasDescriptor(ctx, name); err != nil || !used {
+				return nil, cmp.Or(err, errFolderInRequest)
+			}
+		}
+		return a.descriptor(name)
+	}
+}
+
+var errFolderInRequest = errors.New("a model's folder must first be used on the command line, with --descriptor")
 
 func descriptorNames(cache *neural.Cache) []string {
 	models, _ := cache.Names() // only suggestions are lost

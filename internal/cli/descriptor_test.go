@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +14,7 @@ import (
 	"bowerbird/internal/demo/scene"
 	"bowerbird/internal/neural/neuraltest"
 	"bowerbird/internal/neural/onnx"
+	"bowerbird/store"
 )
 
 // A modelUser runs commands on a collection of their own, with an empty cache of models.
@@ -113,4 +115,21 @@ func TestStoredPicturesNeedNoRuntime(t *testing.T) {
 	u.wants(exitDone, "2.jpg", "topic", "score", "sea", reefs)
 	u.wants(exitDone, "1.jpg", "search", "--descriptor", model, "--like", filepath.Join(reefs, "1.jpg"))
 	u.wants(exitFailed, "run `bowerbird model runtime`", "topic", "score", "sea", u.photos("city", 1))
+}
+
+func TestTheConsoleReadsOnlyFoldersThatTheCollectionUses(t *testing.T) {
+	u := newModelUser(t, neuraltest.Runtime(t))
+	used := neuraltest.Folder(t, 1)
+	u.wants(exitDone, "Added 1", "add", "--descriptor", used, u.photos("reef", 1))
+	s, err := store.Open(t.Context(), u.dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	find := (&app{models: modelCache()}).consoleDescriptors(t.Context(), s)
+	for name, want := range map[string]error{"paper": nil, used: nil, neuraltest.Folder(t, 1): errFolderInRequest} {
+		if _, err := find(name); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", name, err, want)
+		}
+	}
 }

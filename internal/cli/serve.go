@@ -89,7 +89,9 @@ func (a *app) serveConsole(ctx context.Context, listener net.Listener, token str
 		return err
 	}
 	a.stderr.say("The console is ready at that address. Ctrl-C stops it.")
-	return ui.Serve(ctx, listener, crawls.Store, ui.Options{Crawler: crawls, Token: token, Descriptors: a.descriptor, Log: a.stderr.logger()})
+	return ui.Serve(ctx, listener, crawls.Store, ui.Options{
+		Crawler: crawls, Token: token, Descriptors: a.consoleDescriptors(ctx, crawls.Store), Log: a.stderr.logger(),
+	})
 }
 
 // consoleURL makes up a token if the address needs one. Only such a token goes

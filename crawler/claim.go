@@ -29,7 +29,7 @@ func (c *crawl) claim(tx *store.CrawlTx) (claimed []*task) {
 		if !ok {
 			break
 		}
-		if c.refuse(tx, e) {
+		if c.refuse(tx, e) || c.unmask(tx, e) {
 			if refusals++; refusals == maxRefusals {
 				c.unfinished = true
 				break
@@ -136,8 +136,10 @@ func (c *crawl) start(tx *store.CrawlTx, e store.Entry) *task {
 
 func (c *crawl) claimEntry(tx *store.CrawlTx, e store.Entry) *task {
 	tx.Claim(e.ID, c.now.Add(lease))
-	t := &task{entry: e, via: tx.URL(e.ViaID)}
+	t := &task{entry: e, via: tx.URL(e.ViaID), followUp: c.followUps[e.ID]}
+	delete(c.followUps, e.ID)
 	t.job = c.contentJob(e, t.via)
+	t.followUp.apply(&t.job)
 	if e.Revisit {
 		makeConditional(t.job.Header, tx.Validators(e.ID))
 	}

@@ -55,15 +55,15 @@ type crawl struct {
 	keeper       *keeper
 	descriptorID int64
 
-	frontier *frontier.Frontier
-	floor    float64 // entries of lower priority are not for this run
-	scope    *scope
-	traps    traps
-	robots   robotsCache
-	ranker   *ranker
-	pending  pendingPages
-	// Folders whose URLs are pages though they end like pictures, as on wikis.
-	pageFolders map[string]bool
+	frontier  *frontier.Frontier
+	floor     float64 // entries of lower priority are not for this run
+	scope     *scope
+	traps     traps
+	robots    robotsCache
+	ranker    *ranker
+	pending   pendingPages
+	disguises disguises
+	followUps map[int64]followUp // by entry id
 
 	inFlight      map[*task]bool
 	done          chan *task
@@ -127,13 +127,14 @@ func newCrawl(ctx context.Context, s *store.Store, o Options) (*crawl, error) {
 	}
 	c := &crawl{
 		Options: o, store: s, began: time.Now(), now: time.Now(),
-		frontier:    frontier.New(),
-		robots:      robotsCache{},
-		pageFolders: map[string]bool{},
-		inFlight:    map[*task]bool{},
-		done:        make(chan *task, o.Settings.Concurrency),
-		asked:       map[int64]bool{},
-		progress:    Progress{Losses: map[store.Outcome]map[string]int{}},
+		frontier:  frontier.New(),
+		robots:    robotsCache{},
+		disguises: disguises{},
+		followUps: map[int64]followUp{},
+		inFlight:  map[*task]bool{},
+		done:      make(chan *task, o.Settings.Concurrency),
+		asked:     map[int64]bool{},
+		progress:  Progress{Losses: map[store.Outcome]map[string]int{}},
 	}
 	var err error
 	if c.wrappers, err = o.Settings.wrappers(); err != nil {

@@ -3,7 +3,6 @@ package crawler
 import (
 	"bowerbird/crawler/internal/extract"
 	"bowerbird/crawler/internal/visit"
-	"bowerbird/internal/weburl"
 	"bowerbird/store"
 )
 
@@ -19,13 +18,12 @@ func (c *crawl) recordPage(tx *store.CrawlTx, e store.Entry, r visit.Result) {
 	e.Outcome, e.Reason = store.Fetched, c.remark(e, page, noPictures)
 	c.finish(tx, e, "")
 
+	if e.Depth == 0 && page.Refresh != "" {
+		c.followSeed(tx, e.URL, page.Refresh)
+	}
 	found := discovery{crawl: c, tx: tx, page: &pendingPage{entry: e}, ids: map[string]int64{}}
 	for _, image := range page.Images {
-		switch {
-		case image.Tag == "link" && r.Robots.NoFollow:
-		case image.Tag == "link" && c.pageFolders[weburl.Folder(image.URL)]:
-			page.Links = append(page.Links, extract.Link{URL: image.URL, Text: image.Anchor})
-		default:
+		if image.Tag != "link" || !r.Robots.NoFollow {
 			found.image(image, noPictures)
 		}
 	}
@@ -87,7 +85,10 @@ func (d *discovery) image(image extract.Image, optedOut bool) {
 		l.outcome, l.reason = store.Junk, bullet
 	case min(image.Width, image.Height) > 1 && declared < min(iconSide, d.Settings.Junk.MinSide):
 		l.outcome, l.reason = store.Junk, smallPicture
-	case known.Outcome != store.Junk || known.Attempts == 0: // a logo needs no row for every page
+	}
+	// Junk needs no row for every page, but one gives it text if its rule is relaxed.
+	junk := l.outcome == store.Junk && known.Kind != "" || known.Outcome == store.Junk && known.Attempts > 0
+	if !optedOut && !junk {
 		d.ids[image.URL] = known.ID
 		d.tx.SaveOccurrence(store.Occurrence{
 			URLID: known.ID, PageID: d.page.entry.ID, LinkID: d.linkTarget(image.Link), Tag: image.Tag,

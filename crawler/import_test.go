@@ -77,8 +77,17 @@ func TestImportTakesRecordsInAnyOrderAndSkipsDamage(t *testing.T) {
 		}, false)
 	}
 	shown, shy, cut := draw("reef", 1), draw("reef", 2), draw("reef", 3)
+	moved := warc.Encode(warc.Exchange{
+		URL: "http://archived.example/shy.jpg", Response: warc.Response{Status: http.StatusFound, Header: http.Header{"Location": {"real.jpg"}}},
+	}, false)
+	must(t, b.store.Crawl(t.Context(), b.topic.ID, func(tx *store.CrawlTx) { // as an import that was killed leaves it
+		e := tx.Locate("http://archived.example/shown.jpg")
+		e.Kind = store.Image
+		tx.Put(e)
+		tx.Claim(e.ID, time.Now().Add(lease))
+	}))
 	p, warnings := b.importFile(bytes.Join([][]byte{
-		record("/shown.jpg", shown), record("/shy.jpg", shy), record("/cut.jpg", cut)[:3000],
+		record("/shown.jpg", shown), record("/real.jpg", shy), moved, record("/cut.jpg", cut)[:3000],
 		record("/", []byte(`<html><img src=shown.jpg alt=lionfish>`)),
 		record("/private", []byte(`<html><meta name=robots content=noimageindex><img src=shy.jpg>`)),
 	}, nil))

@@ -121,11 +121,14 @@ func (c *crawl) replayBatch(ctx context.Context, batch []capture, kind store.Kin
 	if err := c.disk.check(0); err != nil {
 		return errDiskFull
 	}
-	tasks := map[*task]capture{}
+	tasks, claimed := map[*task]capture{}, map[string]bool{}
 	err := c.store.Crawl(ctx, c.topic.ID, func(tx *store.CrawlTx) {
 		for _, a := range batch {
-			if t := c.claimCapture(tx, a.url, kind); t != nil {
-				tasks[t] = a
+			if claimed[weburl.Key(a.url)] {
+				continue
+			}
+			if t := c.claimCapture(tx, a, kind); t != nil {
+				tasks[t], claimed[weburl.Key(a.url)] = a, true
 			}
 		}
 	})
@@ -147,10 +150,15 @@ func (c *crawl) replayBatch(ctx context.Context, batch []capture, kind store.Kin
 	return c.keeper.refresh(ctx, curate.WhileGrowing)
 }
 
-// claimCapture returns nil for a URL that its page has ruled out, or that is in this batch already.
-func (c *crawl) claimCapture(tx *store.CrawlTx, url string, kind store.Kind) *task {
-	e := tx.Locate(url)
-	if e.Attempts == 0 && (e.Outcome == store.Junk || e.Reason == optOut) || e.Strikes > 0 {
+// claimCapture returns nil for a URL that its page has ruled out. If that is a
+// redirect, its target is ruled out too.
+func (c *crawl) claimCapture(tx *store.CrawlTx, a capture, kind store.Kind) *task {
+	e := tx.Locate(a.url)
+	if e.Attempts == 0 && (e.Outcome == store.Junk || e.Reason == optOut) {
+		base, _ := weburl.NewBase(a.url) // it is canonical
+		if target, err := base.Resolve(a.Header.Get("Location")); err == nil && a.Status/100 == 3 {
+			c.offer(tx, tx.Locate(target), lead{kind: e.Kind, viaID: e.ViaID, depth: e.Depth, outcome: e.Outcome, reason: e.Reason})
+		}
 		return nil
 	}
 	e.Depth = max(e.Depth, 1) // it is no seed

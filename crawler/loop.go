@@ -176,6 +176,9 @@ func (c *crawl) wrapUp(ctx context.Context) error {
 	if queued, err := c.queueOriginals(ctx); queued || err != nil {
 		return err
 	}
+	if queued, err := c.shortenPaths(ctx); queued || err != nil {
+		return err
+	}
 	_, retriesLeft := c.frontier.Wake()
 	switch {
 	case c.imagesSpent():

@@ -18,8 +18,10 @@ type lead struct {
 func (c *crawl) offer(tx *store.CrawlTx, known store.Entry, l lead) (waiting bool) {
 	met, waiting := known.Kind != "", known.Kind != "" && known.Outcome == store.Waiting
 	refused := known.Outcome == store.Skipped || known.Outcome == store.Junk || known.Reason == optOut
-	better := l.depth < known.Depth && l.kind == known.Kind || known.Kind == store.Page && l.kind == store.Image
+	better := l.depth < known.Depth && l.kind == known.Kind || known.Kind == store.Page && l.kind == store.Image && l.hops == 0
 	reconsider := known.Attempts+known.Strikes == 0 && (refused || waiting && better)
+	// Sites redirect their missing pictures to real pages.
+	reconsider = reconsider || known.Reason == notImage && known.Hops > 0 && l.kind == store.Page
 	if met && !reconsider {
 		return waiting
 	}
@@ -32,7 +34,7 @@ func (c *crawl) offer(tx *store.CrawlTx, known store.Entry, l lead) (waiting boo
 	case met && e.Outcome != store.Waiting:
 		return waiting
 	case waiting:
-		e.Priority = max(e.Priority, known.Priority)
+		e.Priority, e.Depth = max(e.Priority, known.Priority), min(e.Depth, known.Depth)
 	case e.Outcome == store.Waiting && e.ImageID != 0 && e.Kind != store.Original:
 		e.Kind, e.Outcome = store.Image, store.Duplicate // another topic has fetched it
 	case e.Outcome == store.Waiting:

@@ -58,6 +58,10 @@ func (c *crawl) resume(ctx context.Context) error {
 	err = c.store.Crawl(ctx, c.topic.ID, func(tx *store.CrawlTx) {
 		c.runID = tx.StartRun(c.now)
 		tx.ReviveClaims()
+		tx.ReopenUnasked()
+		for hostID, until := range tx.RestingHosts(c.now) {
+			c.frontier.Rest(hostID, until)
+		}
 		if c.RetryFailed {
 			tx.Reopen([]string{string(store.Failed)}, retryPriority)
 		}
@@ -78,7 +82,7 @@ func (c *crawl) resume(ctx context.Context) error {
 // still holds is found again when the entry's turn comes.
 func (c *crawl) lapsedRefusals(before Settings) []string {
 	now := c.Settings
-	reasons := []string{tooDeep, robotsUnreachable}
+	reasons := []string{tooDeep}
 	if c.AllowPrivate {
 		reasons = append(reasons, fetch.Private)
 	}

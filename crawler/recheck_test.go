@@ -2,6 +2,7 @@ package crawler
 
 import (
 	"bytes"
+	"fmt"
 	"net/http"
 	"testing"
 	"time"
@@ -75,5 +76,23 @@ func TestRecheckOfAPictureThatRedirectsToAPage(t *testing.T) {
 	}
 	if !b.record(gone).Dead || b.record(moved).Dead {
 		t.Errorf("gone is dead: %v; moved is dead: %v", b.record(gone).Dead, b.record(moved).Dead)
+	}
+}
+
+func TestRecheckBehindARedirectThatExpires(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	s := b.site()
+	signed := draw("reef", 1)
+	s.page("/", `<img src=a.jpg>`)
+	for round := range 5 {
+		target := fmt.Sprintf("/file?signature=%d", round)
+		s.redirect("/a.jpg", target)
+		s.route(target, inTurn(reply(http.StatusOK, signed), reply(http.StatusForbidden, nil)))
+		if round == 0 {
+			b.crawl(s.home())
+		} else if b.recheck(); b.record(signed).Dead {
+			t.Fatalf("dead after %d rechecks", round)
+		}
 	}
 }

@@ -2,11 +2,8 @@ package crawler
 
 import (
 	"bowerbird/crawler/internal/frontier"
-	"bowerbird/internal/weburl"
 	"bowerbird/store"
 )
-
-const maxHops = 10
 
 // record takes in the result of a visit.
 func (c *crawl) record(tx *store.CrawlTx, t *task) {
@@ -20,6 +17,9 @@ func (c *crawl) record(tx *store.CrawlTx, t *task) {
 		c.recordEntry(tx, t, setback)
 	}
 	reply.Delay = max(c.Settings.Delay, c.robots.delay(t.entry.URL))
+	if setback.retryAfter > 0 {
+		tx.RestHost(t.entry.HostID, t.endedAt.Add(setback.retryAfter))
+	}
 	c.frontier.Finish(t.entry.HostID, reply)
 }
 
@@ -28,7 +28,7 @@ func (c *crawl) recordEntry(tx *store.CrawlTx, t *task, s setback) {
 	e.Reason = ""
 	if e.Kind == store.Page {
 		c.pagesInFlight--
-		if r.Format != "" || r.Sitemap != nil { // only pages count against the budget
+		if r.Format != "" || r.Sitemap != nil || c.mode == importing && r.Page == nil { // only pages count against the budget
 			c.progress.Pages--
 		}
 	}
@@ -36,15 +36,15 @@ func (c *crawl) recordEntry(tx *store.CrawlTx, t *task, s setback) {
 	case s.reason != "":
 		c.recordSetback(tx, e, s, t.endedAt)
 	case r.Location != "":
-		c.recordRedirect(tx, e, r.Location)
+		c.recordRedirect(tx, e, t)
 	case r.Format != "":
 		c.recordPicture(tx, t)
 	case r.Sitemap != nil:
 		c.recordSitemap(tx, e, r.Sitemap)
-	case r.Page != nil && (e.Kind == store.Page || c.adoptAsPage(tx, &e)):
-		if e.Kind == store.Page {
-			c.recordPage(tx, e, r)
-		}
+	case r.Page != nil && e.Kind == store.Page:
+		c.recordPage(tx, e, r)
+	case r.Page != nil && !e.Revisit:
+		c.recordDisguised(tx, e, t)
 	case e.Kind == store.Page:
 		e.Outcome, e.Reason = store.Skipped, otherType
 		c.finish(tx, e, r.Header.Get("Content-Type"))
@@ -55,32 +55,6 @@ func (c *crawl) recordEntry(tx *store.CrawlTx, t *task, s setback) {
 	}
 }
 
-// recordRedirect queues the target in the entry's place, where it meets every check again.
-func (c *crawl) recordRedirect(tx *store.CrawlTx, e store.Entry, location string) {
-	target := tx.Locate(location)
-	if e.Hops >= maxHops || destination(tx, target).ID == e.ID {
-		e.Outcome, e.Reason = store.Failed, redirectLoop
-		c.finish(tx, e, "")
-		return
-	}
-	if e.Kind == store.Page && e.Depth == 0 {
-		c.scope.extend(location)
-		tx.SaveSeedRedirect(location)
-	}
-	if e.Revisit && e.ImageID != 0 && tx.SaveFailure(e.ID, deadAfter(""), c.now) && target.ImageID == 0 {
-		c.progress.Dead++ // unless the target turns out to be a picture, which takes the failure back
-	}
-	tx.SaveRedirect(e.ID, target.ID)
-	if target.ImageID != 0 {
-		tx.SaveAlias(e.ID, target.ImageID, c.Settings.PlaceholderPaths)
-	}
-	if c.offer(tx, target, lead{kind: e.Kind, viaID: e.ViaID, depth: e.Depth, hops: e.Hops + 1, priority: e.Priority}) {
-		c.pending.redirect(e.ID, target.ID)
-	}
-	e.Outcome = store.Redirected
-	c.finish(tx, e, "")
-}
-
 func (c *crawl) recordPicture(tx *store.CrawlTx, t *task) {
 	e, rejection := t.entry, t.result.Rejection
 	if c.imagesSpent() && e.Kind != store.Original { // it is for the next run
@@ -88,6 +62,7 @@ func (c *crawl) recordPicture(tx *store.CrawlTx, t *task) {
 		return
 	}
 	e.Kind = store.Image
+	c.disguises.sawPicture(e.URL)
 	switch {
 	case t.optedOut():
 		e.Outcome, e.Reason = store.Forbidden, optOut
@@ -120,6 +95,9 @@ func (c *crawl) storePicture(tx *store.CrawlTx, t *task) store.Arrival {
 	if a.First && tx.AcceptedAlone(a.ImageID) {
 		c.progress.Accepted++
 	}
+	if a.First {
+		c.credit(tx, t.entry.ViaID)
+	}
 	if a.NewFile {
 		c.disk.originals += int64(t.content.Bytes)
 	}
@@ -134,25 +112,4 @@ func (c *crawl) storePicture(tx *store.CrawlTx, t *task) store.Arrival {
 		c.progress.Duplicates++
 	}
 	return a
-}
-
-// adoptAsPage deals with a link that ends like a picture but serves a page, and
-// reports whether the entry is one. It leaves the entry a Page only if its
-// content may be used now.
-func (c *crawl) adoptAsPage(tx *store.CrawlTx, e *store.Entry) bool {
-	if e.Depth > 0 && !tx.Relink(e.ID) {
-		return false
-	}
-	c.pageFolders[weburl.Folder(e.URL)] = true
-	page := *e
-	page.Kind, page.Priority = store.Page, seedPriority
-	if page.Outcome, page.Reason = c.admit(tx, page); page.Outcome != store.Waiting {
-		c.finish(tx, page, "")
-	} else if c.pagesSpent() {
-		tx.Put(page)
-	} else {
-		c.progress.Pages++
-		*e = page
-	}
-	return true
 }

@@ -45,12 +45,14 @@ func newScope(s Settings, maxDepth *int, seeds []store.Seed, blocked []string) (
 // site is a URL's host, which is the same with and without "www.".
 func site(url string) string { return strings.TrimPrefix(weburl.Host(url), "www.") }
 
+var fileName = regexp.MustCompile(`(?i)\.([sxp]?html?|php\d?|aspx?|jsp|cgi|cfm|pl|do|xml|gz|rss|txt|jpe?g|png|gif|webp|avif)$`)
+
 // extend takes in a seed, or the target of a seed's redirect.
 func (s *scope) extend(seed string) {
-	// People type /birds for the folder /birds/, but /birds/index.html for a file in it.
+	// People type /birds for the folder /birds/, and /john.doe likewise, but /birds/index.html for a file in it.
 	folder := weburl.Path(seed)
-	if last := folder[strings.LastIndexByte(folder, '/')+1:]; strings.Contains(last, ".") {
-		folder = strings.TrimSuffix(folder, last)
+	if fileName.MatchString(folder) {
+		folder = weburl.Path(weburl.Folder(seed))
 	}
 	folder = strings.TrimSuffix(folder, "/") + "/"
 	if !slices.Contains(s.folders[site(seed)], folder) {

@@ -51,6 +51,9 @@ func (c *crawl) survey(tx *store.CrawlTx) {
 // being tried. It reports whether it did.
 func (c *crawl) sow(tx *store.CrawlTx, url string) bool {
 	e := destination(tx, tx.Locate(url))
+	if e.Kind == store.Page && e.Depth > 0 {
+		tx.MarkSeed(e.ID)
+	}
 	if reached(e) || e.Outcome == store.Waiting && (e.Attempts > 0 || e.Strikes > 0 || e.Priority >= seedPriority) {
 		return false
 	}
@@ -63,6 +66,15 @@ func (c *crawl) sow(tx *store.CrawlTx, url string) bool {
 	}
 	tx.Put(e)
 	return true
+}
+
+// followSeed takes the place to which a seed has moved into the scope.
+func (c *crawl) followSeed(tx *store.CrawlTx, seed, target string) {
+	if !c.scope.covers(target) {
+		c.Log.Info(fmt.Sprintf("%s has moved to %s, which is now in scope.", seed, target))
+	}
+	c.scope.extend(target)
+	tx.SaveSeedRedirect(target)
 }
 
 // destination follows the redirects that the topic has met.

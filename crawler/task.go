@@ -17,10 +17,11 @@ import (
 
 // A task is one visit on its way from the coordinator and back.
 type task struct {
-	entry  store.Entry // as it was before the claim
-	robots *robotsFile // set when the job is for this, ahead of the entry
-	via    string      // the URL that led to the entry
-	job    visit.Job
+	entry    store.Entry // as it was before the claim
+	robots   *robotsFile // set when the job is for this, ahead of the entry
+	via      string      // the URL that led to the entry
+	followUp followUp
+	job      visit.Job
 
 	result  visit.Result
 	endedAt time.Time

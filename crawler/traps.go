@@ -44,6 +44,23 @@ func (t *traps) note(tx *store.CrawlTx, url string, hadNewPicture bool) {
 	}
 }
 
+// credit is for a new picture. It counts for the page that shows it, however
+// late it comes, and for the list of text that led to that page.
+func (c *crawl) credit(tx *store.CrawlTx, pageID int64) {
+	for range 2 {
+		page := tx.Entry(pageID)
+		if page.Kind != store.Page {
+			return
+		}
+		wasDropped := c.traps.run(tx, weburl.Pattern(page.URL)) >= dropAfter
+		if c.traps.note(tx, page.URL, true); wasDropped {
+			tx.Reopen([]string{trap}, 0)
+			c.survey(tx)
+		}
+		pageID = page.ViaID
+	}
+}
+
 // caught reports whether a page should not be fetched at all.
 func (t *traps) caught(tx *store.CrawlTx, url string) bool {
 	return weburl.Looping(url) || t.run(tx, weburl.Pattern(url)) >= dropAfter

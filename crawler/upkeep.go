@@ -70,6 +70,20 @@ func (c *crawl) queueOriginals(ctx context.Context) (bool, error) {
 	})
 }
 
+// shortenPaths queues the pages that were too deep by the path on which they were
+// found, but are not by one found since. It reports whether there were any.
+func (c *crawl) shortenPaths(ctx context.Context) (queued bool, err error) {
+	if c.MaxDepth == nil || c.floor > 0 {
+		return false, nil
+	}
+	err = c.store.Crawl(ctx, c.topic.ID, func(tx *store.CrawlTx) {
+		if queued = tx.ReopenWithinDepth(tooDeep, *c.MaxDepth); queued {
+			c.survey(tx)
+		}
+	})
+	return queued, err
+}
+
 // diskReserve is left free: enough for the pictures in flight and the database's log.
 const diskReserve = 256 << 20
 

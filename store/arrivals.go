@@ -102,16 +102,18 @@ func (tx *CrawlTx) AcceptedAlone(imageID int64) bool {
 }
 
 // MissingOriginals returns the entries of pictures whose files should be kept
-// but are not: those that a topic accepts, or all that it has met. A URL that is
-// queued, or has since failed or changed, is left out.
+// but are not: those that a topic accepts, or all that it has met. It picks a URL
+// that has not failed or changed since, and leaves out what is queued already.
 func (s *Store) MissingOriginals(ctx context.Context, topicID int64, everything bool) ([]Entry, error) {
 	return read(ctx, s, func(db *session) []Entry {
 		return all(db, (*Entry).fields, `SELECT `+entryColumns+` FROM verdicts v
 			JOIN images i ON i.id = v.image_id AND NOT i.kept
-			JOIN urls u ON u.id = i.url_id AND u.image_id = i.id AND NOT u.dead
+			JOIN urls u ON u.id = (
+				SELECT id FROM urls LEFT JOIN queue ON topic_id = ?1 AND url_id = id
+				WHERE image_id = i.id AND NOT dead AND redirect_id IS NULL AND coalesce(outcome, '') IN ('', 'stored', 'duplicate')
+				ORDER BY kind IS NOT 'original', id LIMIT 1)
 			LEFT JOIN queue q ON q.topic_id = v.topic_id AND q.url_id = u.id
-			WHERE v.topic_id = ?1 AND (v.accepted OR ?2 AND q.kind IS NOT NULL)
-				AND coalesce(q.outcome, 'stored') IN ('stored', 'duplicate')`, topicID, everything)
+			WHERE v.topic_id = ?1 AND (v.accepted OR ?2 AND q.kind IS NOT NULL) AND q.outcome IS NOT ''`, topicID, everything)
 	})
 }
 

@@ -155,22 +155,6 @@ func (tx *CrawlTx) Prioritize(id int64, priority float64) bool {
 		tx.topicID, id, priority) > 0
 }
 
-// ReviveClaims makes the claims of a run that died due at once. They keep their
-// strikes, but do not count as attempts.
-func (tx *CrawlTx) ReviveClaims() {
-	tx.db.exec(`UPDATE queue INDEXED BY queue_waiting SET due = 0, attempts = attempts - 1
-		WHERE topic_id = ? AND outcome = '' AND strikes > 0 AND due > 0`, tx.topicID)
-}
-
-// Reopen queues again the entries that were closed with one of these outcomes or
-// reasons, at no less than the given priority.
-func (tx *CrawlTx) Reopen(outcomesOrReasons []string, priority float64) {
-	tx.db.exec(`UPDATE queue SET outcome = '', reason = '', detail = '', attempts = 0, due = 0, priority = max(priority, ?3)
-		WHERE topic_id = ?1 AND outcome != '' AND (
-			outcome IN (SELECT value FROM json_each(?2)) OR reason IN (SELECT value FROM json_each(?2)))`,
-		tx.topicID, jsonArray(outcomesOrReasons), priority)
-}
-
 // WaitingHosts returns the hosts that have waiting entries, and the number of those entries.
 func (tx *CrawlTx) WaitingHosts() (hostIDs []int64, entries int) {
 	for _, row := range all(tx.db, func(r *[2]int64) []any { return []any{&r[0], &r[1]} },

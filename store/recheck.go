@@ -3,10 +3,12 @@ package store
 import "time"
 
 // QueueRevisits queues again the topic's URLs that serve a listed picture, or
-// show one, unless they have been checked since the given time.
+// show one, unless they have been checked since the given time. A dead target
+// of a redirect is left to that redirect, which may lead elsewhere by now.
 func (tx *CrawlTx) QueueRevisits(checkedBefore time.Time, priority float64) {
-	tx.db.exec(`UPDATE queue SET outcome = '', reason = '', detail = '', attempts = 0, due = 0, hops = 0, revisit = 1, priority = ?3
-		FROM urls u WHERE topic_id = ?1 AND u.id = url_id AND outcome NOT IN ('', 'skipped') AND u.checked_at < ?2 AND (
+	tx.db.exec(`UPDATE queue SET outcome = '', reason = '', detail = '', attempts = 0, due = 0, revisit = 1, priority = ?3
+		FROM urls u WHERE topic_id = ?1 AND u.id = url_id AND outcome NOT IN ('', 'skipped') AND coalesce(u.checked_at, 0) < ?2
+		AND NOT (hops > 0 AND u.dead) AND (
 			EXISTS (SELECT 1 FROM images WHERE id = u.image_id AND state = 'listed') OR
 			kind = 'page' AND EXISTS (
 				SELECT 1 FROM occurrences o JOIN urls shown ON shown.id = o.url_id
@@ -15,6 +17,9 @@ func (tx *CrawlTx) QueueRevisits(checkedBefore time.Time, priority float64) {
 				WHERE o.page_id = u.id AND (i.page_id = u.id OR v.accepted)))`,
 		tx.topicID, checkedBefore.UnixMilli(), priority)
 }
+
+// allDead says of an image i, first fetched from the URL u, that no URL serves it any more.
+const allDead = `coalesce(u.dead, 0) AND NOT EXISTS (SELECT 1 FROM urls WHERE image_id = i.id AND NOT dead AND redirect_id IS NULL)`
 
 // Validators returns those of a URL's last answer.
 func (tx *CrawlTx) Validators(id int64) Validators {

@@ -26,7 +26,7 @@ type Record struct {
 	Tags    []string  `json:"tags,omitempty"`
 	Taken   time.Time `json:"taken,omitzero"`
 	Fetched time.Time `json:"fetched"`
-	Dead    bool      `json:"dead,omitempty"` // URL no longer serves it
+	Dead    bool      `json:"dead,omitempty"` // no URL serves it any more
 
 	Score *float64 `json:"score,omitempty"` // with a topic or a query
 	Label string   `json:"label,omitempty"` // with a topic: "yes" or "no"
@@ -50,7 +50,7 @@ const selectRecords = `SELECT i.id, i.sha256, coalesce(u.url, ''), coalesce(p.ur
 	i.width, i.height, i.format, i.bytes, ` + bestCaption + `, i.group_id,
 	coalesce((SELECT o.license FROM ` + showings + ` WHERE o.license != ''), ''),
 	coalesce((SELECT o.author FROM ` + showings + ` WHERE o.author != ''), ''),
-	nullif(i.tags, '[]'), i.taken_at, i.stored_at, coalesce(u.dead, 0),
+	nullif(i.tags, '[]'), i.taken_at, i.stored_at, ` + allDead + `,
 	coalesce(l.liked, s.score), CASE l.liked WHEN 1 THEN 'yes' WHEN 0 THEN 'no' ELSE '' END
 	FROM json_each(?2) wanted CROSS JOIN images i ON i.id = wanted.value
 	LEFT JOIN urls u ON u.id = i.url_id

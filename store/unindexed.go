@@ -58,7 +58,7 @@ func (s *Store) TakeUnindexed(ctx context.Context, limit int) ([]Profile, error)
 }
 
 // selectProfiles puts first those of a group whose text matters most.
-const selectProfiles = `SELECT i.id, i.group_id, i.state = 'listed', coalesce(u.dead, 0), i.format, i.width, i.height,
+const selectProfiles = `SELECT i.id, i.group_id, i.state = 'listed', ` + allDead + `, i.format, i.width, i.height,
 		i.taken_at, i.stored_at, l.palette, nullif(i.tags, '[]')
 	FROM images i LEFT JOIN urls u ON u.id = i.url_id LEFT JOIN looks l ON l.image_id = i.id
 	WHERE i.group_id IN (SELECT group_id FROM indexing CROSS JOIN images ON id = image_id)

@@ -72,6 +72,11 @@ func (tx *CrawlTx) Relink(id int64) bool {
 	return tx.db.exec(`DELETE FROM occurrences WHERE url_id = ? AND tag = 'link'`, id) > 0
 }
 
+// Linked reports whether any page links to a URL.
+func (tx *CrawlTx) Linked(id int64) bool {
+	return value[bool](tx.db, `SELECT 1 FROM links WHERE to_id = ?`, id)
+}
+
 // Validators let a later request ask whether a URL has changed.
 type Validators struct{ ETag, LastModified string }
 

@@ -18,7 +18,7 @@ var meanings = map[string]string{
 
 	"robots":          "forbidden by the site's robots.txt",
 	"opt_out":         "the site asks robots not to take these pictures",
-	"private_address": "not a public address; --allow-private permits it",
+	"private_address": "not a public address; --allow-private permits it, and workers need that flag too",
 
 	"robots_unreachable": "the site's robots.txt could not be read, so nothing there may be fetched",
 	"no_such_host":       "no such host",

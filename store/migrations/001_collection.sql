@@ -4,7 +4,8 @@
 
 CREATE TABLE hosts (
     id   INTEGER PRIMARY KEY,
-    name TEXT NOT NULL UNIQUE -- with the port, unless it is the default
+    name TEXT NOT NULL UNIQUE, -- with the port, unless it is the default
+    resting_until INTEGER      -- as its last Retry-After asked
 );
 
 CREATE TABLE urls (

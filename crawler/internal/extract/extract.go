@@ -38,6 +38,7 @@ type Page struct {
 	Meta        string     // keywords and description
 	Links       []Link     // one per URL, in document order
 	Images      []Image    // one per URL, in document order
+	Refresh     string     // where a meta refresh leads; also among Links
 	Robots      Directives // reported only: obeying them is up to the caller
 	NeedsScript bool       // the page seems to be built by JavaScript
 	Truncated   bool       // a limit was reached, so links or images may be missing

@@ -26,7 +26,9 @@ func (d *document) visitMeta(e *element, agent string) {
 	case name == "robots" || name == "x-robots-tag" || name != "" && strings.EqualFold(name, agent):
 		m.robots.read(content, agent)
 	case name == "refresh":
-		d.addLink(e, refreshTarget(content), "")
+		if t := d.addLink(e, refreshTarget(content), ""); t != nil {
+			d.refresh = t.url
+		}
 	case name == "keywords":
 		m.keywords = pool(m.keywords, clean(content))
 	case name == "description":

@@ -11,6 +11,7 @@ type document struct {
 	*outline
 	*resolver
 	metadata metadata
+	refresh  string
 
 	links       []*target // in document order
 	targets     map[string]*target
@@ -82,6 +83,7 @@ func (d *document) page() Page {
 		Title:       unlessDefault(m.title),
 		Meta:        pool(head(m.keywords, maxText/2), cmp.Or(m.description, m.sharedDescription)),
 		Images:      d.images(),
+		Refresh:     d.refresh,
 		Robots:      m.robots,
 		NeedsScript: d.needsScript(),
 	}

@@ -148,6 +148,12 @@ func (f *Frontier) Finish(hostID int64, r Reply) {
 	f.Touch(hostID)
 }
 
+// Rest leaves a host alone until a time that it named in an earlier run.
+func (f *Frontier) Rest(hostID int64, until time.Time) {
+	f.Touch(hostID)
+	f.hosts[hostID].backoffUntil = until
+}
+
 // Wake returns when the first sleeping host with work may be asked again.
 func (f *Frontier) Wake() (at time.Time, ok bool) {
 	if f.sleeping.Len() == 0 {

@@ -39,7 +39,9 @@ func (c *crawl) claim(tx *store.CrawlTx) (claimed []*task) {
 		if c.mustWait(e) {
 			break
 		}
-		claimed = append(claimed, c.start(tx, e))
+		if t := c.start(tx, e); t != nil {
+			claimed = append(claimed, t)
+		}
 	}
 	return claimed
 }
@@ -120,11 +122,17 @@ func (c *crawl) mustWait(e store.Entry) bool {
 	return c.pagesInFlight+c.pending.count() > breadth || c.ranker.outranked(e.Priority, breadth+1)
 }
 
-// start claims an entry or, if its site's robots.txt is not known, asks for that first.
+// start claims an entry or, if its site's robots.txt is not known, asks for that
+// first. It returns nil if that file has moved to a host that may not be asked yet.
 func (c *crawl) start(tx *store.CrawlTx, e store.Entry) *task {
 	var t *task
 	if file := c.robots.wanted(weburl.Origin(e.URL), c.now); file != nil {
 		t = &task{entry: e, robots: file, job: c.robotsJob(file.url)}
+		if weburl.Host(file.url) != weburl.Host(e.URL) {
+			if t.lenderID = tx.Locate(file.url).HostID; !c.frontier.Borrow(e.HostID, t.lenderID, c.now) {
+				return nil
+			}
+		}
 	} else {
 		t = c.claimEntry(tx, e)
 		c.alone = e.Strikes >= suspectStrikes

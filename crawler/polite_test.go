@@ -24,6 +24,31 @@ func TestRobotsHoldForPicturesAndRedirects(t *testing.T) {
 	cdn.wantRequests(map[string]int{"/x.jpg": 0})
 }
 
+func TestAHostThatServesOthersRobotsIsPaced(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.options.Settings.Delay = 40 * time.Millisecond
+	shared := b.site()
+	shared.page("/", repeat("<a href=/%d>more</a>", 30))
+	shared.route("/rules", reply(http.StatusOK, []byte("User-agent: *\nDisallow: /private")))
+	seeds := []string{shared.home()}
+	for range 4 {
+		s := b.site()
+		s.redirect("/robots.txt", shared.URL+"/rules")
+		s.page("/", "<a href=/private>a</a>")
+		seeds = append(seeds, s.home())
+		defer b.wantFates(s, map[string]string{"/": "fetched", "/private": "forbidden robots"})
+	}
+	b.crawl(seeds...)
+	requests := shared.requests("/")
+	for i, r := range requests[1:] {
+		if gap := r.at.Sub(requests[i].at); gap < b.options.Settings.Delay {
+			t.Errorf("%s came %v after %s", r.target, gap, requests[i].target)
+		}
+	}
+	shared.wantRequests(map[string]int{"/rules": 4, "/29": 1})
+}
+
 func TestUnreachableRobotsCloseASiteUntilTheNextRun(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)

@@ -16,11 +16,19 @@ func (c *crawl) record(tx *store.CrawlTx, t *task) {
 	} else {
 		c.recordEntry(tx, t, setback)
 	}
-	reply.Delay = max(c.Settings.Delay, c.robots.delay(t.entry.URL))
-	if setback.retryAfter > 0 {
-		tx.RestHost(t.entry.HostID, t.endedAt.Add(setback.retryAfter))
+	c.release(tx, t.entry.HostID, t.entry.URL, reply)
+	if t.lenderID != 0 {
+		c.release(tx, t.lenderID, t.job.URL, reply)
 	}
-	c.frontier.Finish(t.entry.HostID, reply)
+}
+
+// release lets the host of a URL be asked again, after the pause that it is owed.
+func (c *crawl) release(tx *store.CrawlTx, hostID int64, url string, reply frontier.Reply) {
+	reply.Delay = max(c.Settings.Delay, c.robots.delay(url))
+	if reply.RetryAfter > 0 {
+		tx.RestHost(hostID, reply.At.Add(reply.RetryAfter))
+	}
+	c.frontier.Finish(hostID, reply)
 }
 
 func (c *crawl) recordEntry(tx *store.CrawlTx, t *task, s setback) {

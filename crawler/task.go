@@ -19,6 +19,7 @@ import (
 type task struct {
 	entry    store.Entry // as it was before the claim
 	robots   *robotsFile // set when the job is for this, ahead of the entry
+	lenderID int64       // the host that is asked for it, if it has moved to another
 	via      string      // the URL that led to the entry
 	followUp followUp
 	job      visit.Job

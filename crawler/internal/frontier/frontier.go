@@ -24,6 +24,7 @@ type host struct {
 	nextDue time.Time // of its earliest retry, when it has no head
 
 	pacedUntil   time.Time
+	heldUntil    time.Time // for its own queue only; see Borrow
 	backoffUntil time.Time
 	strain       int // distinct URLs in a row on which it was in trouble
 
@@ -35,7 +36,7 @@ type host struct {
 // retryAt is when the host is free of waits other than pacing.
 func (h *host) retryAt() time.Time { return later(h.backoffUntil, h.nextDue) }
 
-func (h *host) readyAt() time.Time { return later(h.pacedUntil, h.retryAt()) }
+func (h *host) readyAt() time.Time { return later(later(h.pacedUntil, h.heldUntil), h.retryAt()) }
 
 func later(a, b time.Time) time.Time {
 	if a.After(b) {
@@ -94,7 +95,9 @@ func (f *Frontier) Next(now time.Time, source Source) (store.Entry, bool) {
 		f.Touch(f.sleeping.hosts[0].id) // a retry may have fallen due
 	}
 	for _, h := range f.stale {
-		h.stale = false
+		if h.stale = false; h.busy {
+			continue
+		}
 		h.head, h.hasHead, h.nextDue = source(h.id)
 		switch {
 		case !h.hasHead && h.nextDue.IsZero():
@@ -116,6 +119,24 @@ func (f *Frontier) Start(hostID int64) {
 	h := f.hosts[hostID]
 	h.leave()
 	h.busy = true
+}
+
+// Borrow starts a request to the lender on behalf of the host that Next
+// returned, as when a robots.txt has moved there. If the lender may not be asked
+// now, it reports false: the borrower then waits, and goes before the lender's own queue.
+func (f *Frontier) Borrow(borrowerID, lenderID int64, now time.Time) bool {
+	const poll = 50 * time.Millisecond
+	f.Touch(lenderID)
+	borrower, lender := f.hosts[borrowerID], f.hosts[lenderID]
+	if !lender.busy && !later(lender.pacedUntil, lender.backoffUntil).After(now) {
+		f.Start(lenderID)
+		return true
+	}
+	borrower.heldUntil = later(lender.pacedUntil, now.Add(poll))
+	borrower.backoffUntil = later(borrower.backoffUntil, lender.backoffUntil)
+	lender.heldUntil = borrower.readyAt().Add(poll)
+	f.Touch(borrowerID)
+	return false
 }
 
 // A Reply says how a request to a host ended.

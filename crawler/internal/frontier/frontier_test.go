@@ -88,3 +88,24 @@ func TestOnlyRetriesCanBeTooFarAway(t *testing.T) {
 		t.Error("a retry's due time was not respected")
 	}
 }
+
+func TestABorrowerGoesBeforeTheLendersOwnQueue(t *testing.T) {
+	const borrower, lender = 1, 2
+	f, source := endless(map[int64]float64{borrower: 0.1, lender: 0.9})
+	wantNext(t, f, source, start, lender)
+	f.Start(lender)
+	f.Finish(lender, Reply{At: start, Delay: time.Second})
+	wantNext(t, f, source, start, borrower)
+	if f.Borrow(borrower, lender, start) {
+		t.Fatal("the lender was asked before its delay was over")
+	}
+	wantNext(t, f, source, at(0.9), 0)
+	wantNext(t, f, source, at(1), borrower)
+	if !f.Borrow(borrower, lender, at(1)) {
+		t.Fatal("the lender was free, but not lent")
+	}
+	f.Start(borrower)
+	wantNext(t, f, source, at(9), 0)
+	f.Finish(lender, Reply{At: at(9)})
+	wantNext(t, f, source, at(9), lender)
+}

@@ -23,8 +23,8 @@ const (
 )
 
 // BenchmarkLabelling plays a curator who labels three pages, with each photo's
-// class as the answer. Topics are judged on the photos that neither way of
-// choosing labelled, and on the whole collection as a user would see it.
+// class as the answer. F1 is of all that the topic then accepts, as a user sees
+// it. Average precision is of the photos that neither way of choosing labelled.
 func BenchmarkLabelling(b *testing.B) {
 	c, classes := serve(b), loadClasses(b)
 	truth := map[int64]int{}
@@ -89,7 +89,6 @@ const trialTopic = "/api/topics/trial"
 
 // An outcome is a topic after some labelling.
 type outcome struct {
-	topicReport
 	ranked   []store.Record // the unlabelled pictures, best first
 	accepted []store.Record
 }
@@ -108,19 +107,14 @@ func (t trial) run(files []file, report func(metric string, value float64)) {
 	untouched := func(r store.Record) bool {
 		return slices.Contains(leftAtRandom, r.ID) && slices.Contains(leftByDoubt, r.ID)
 	}
-	scores := map[string]float64{}
+	f1 := map[string]float64{}
 	for way, o := range outcomes {
-		right := float64(len(slices.DeleteFunc(slices.Clone(o.accepted), func(r store.Record) bool { return !t.wants(r) })))
-		precision, recall := right/float64(max(len(o.accepted), 1)), right/float64(len(files))
-		scores[way] = 2 * right / float64(len(o.accepted)+len(files))
-		for metric, value := range map[string]float64{
-			"F1": scores[way], "P": precision, "R": recall, "heldout-AP": t.averagePrecision(o.ranked, untouched),
-			"shown-P": o.Expected.Precision, "shown-R": o.Expected.Recall, "loo-P": o.Precision, "loo-R": o.Recall,
-		} {
-			report(way+"-"+metric, value)
-		}
+		right := slices.DeleteFunc(slices.Clone(o.accepted), func(r store.Record) bool { return !t.wants(r) })
+		f1[way] = 2 * float64(len(right)) / float64(len(o.accepted)+len(files))
+		report(way+"-F1", f1[way])
+		report(way+"-heldout-AP", t.averagePrecision(o.ranked, untouched))
 	}
-	if scores["uncertain"] > scores["random"] {
+	if f1["uncertain"] > f1["random"] {
 		report("uncertain-wins", 1)
 	}
 }
@@ -141,7 +135,8 @@ func (t trial) teach(examples []file, nextPage func() []store.Record) outcome {
 		}
 		labelled += max(len(page), 1)
 	}
-	return outcome{t.settled(trialTopic), t.whole("best"), t.whole("accepted")}
+	t.settled(trialTopic)
+	return outcome{t.whole("best"), t.whole("accepted")}
 }
 
 // randomPage draws with the trial's own dice, so that a run can be repeated.

@@ -24,7 +24,7 @@ func (c *console) query(values url.Values) (search.Query, error) {
 		}
 		q.Like = append(q.Like, search.Example{Data: held.data, Name: held.name})
 	}
-	return q, checkDescriptor(q.Descriptor)
+	return q, nil
 }
 
 func (c *console) find(ctx context.Context, q search.Query) (search.Results, error) {

@@ -106,10 +106,7 @@ type (
 		Likes, Unlikes, Accepted int
 		Threshold                float64
 		AutoThreshold            bool `json:"auto_threshold"`
-		Precision, Recall        float64
 		Learning                 bool
-		Expected                 struct{ Precision, Recall float64 }
-		History                  []struct{ Labels int }
 	}
 	crawlReport struct {
 		Crawling        bool

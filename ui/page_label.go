@@ -27,8 +27,8 @@ func (c *console) labelPage(r *http.Request, t store.Topic) (p labelPage, err er
 		return p, err
 	}
 	p.Trends = []trend{
-		newTrend("precision", "of what it accepts is right", p.History, func(e expectation) float64 { return e.Precision }),
-		newTrend("recall", "of the right ones are accepted", p.History, func(e expectation) float64 { return e.Recall }),
+		newTrend("precision", "of what it accepts is right", p.history, func(e expectation) float64 { return e.Precision }),
+		newTrend("recall", "of the right ones are accepted", p.history, func(e expectation) float64 { return e.Recall }),
 	}
 	if p.Lineup, err = readLineup(r, p.standing); err != nil || p.Lineup.Limit == 0 { // 0 asks for the figures alone
 		return p, err

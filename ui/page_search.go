@@ -114,7 +114,7 @@ func (c *console) withTopicsDescriptor(ctx context.Context, q search.Query) (sea
 	}
 	topics, err := c.store.Topics(ctx)
 	agree := len(topics) > 0 && !slices.ContainsFunc(topics, func(t store.Topic) bool { return t.Descriptor != topics[0].Descriptor })
-	if agree && checkDescriptor(topics[0].Descriptor) == nil {
+	if agree {
 		q.Descriptor = topics[0].Descriptor
 	}
 	return q, err

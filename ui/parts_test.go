@@ -44,10 +44,10 @@ func TestScoresGiveExpectations(t *testing.T) {
 func TestUndoneLabelsLeaveTheHistory(t *testing.T) {
 	var s standing
 	for _, labels := range []int{5, 6, 8, 6} {
-		s = standing{Expected: expectation{Labels: labels}}.after(s)
+		s = standing{Expected: expectation{labels: labels}}.after(s)
 	}
-	if len(s.History) != 2 || s.History[1].Labels != 6 {
-		t.Errorf("got %+v", s.History)
+	if len(s.history) != 2 || s.history[1].labels != 6 {
+		t.Errorf("got %+v", s.history)
 	}
 }
 

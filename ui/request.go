@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -57,15 +56,6 @@ func number[T int | float64](r *http.Request, name string, fallback, most T) (T,
 	return T(n), nil
 }
 
-// checkDescriptor refuses a path, which the command line takes for a model's
-// folder: no request may choose what is read from the disk.
-func checkDescriptor(name string) error {
-	if strings.ContainsAny(name, `/\`) || strings.HasPrefix(name, ".") {
-		return badRequest("name a descriptor here, such as classic; a model's folder can be given only on the command line")
-	}
-	return nil
-}
-
 // readJSON reads a request's body into v, which an empty body leaves as it is.
 func readJSON(r *http.Request, v any) error {
 	decoder := json.NewDecoder(http.MaxBytesReader(nil, r.Body, maxTextBytes))
@@ -108,7 +98,7 @@ func readForm(r *http.Request, fileFields ...string) (form, error) {
 	for range maxParts {
 		part, err := parts.NextPart()
 		if err == io.EOF { // and not one that is wrapped, which means that the body was cut short
-			return f, checkDescriptor(f.Get("descriptor"))
+			return f, nil
 		}
 		if err != nil {
 			return f, unreadableBody("a multipart form", err)

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"net/http"
+	"strings"
 
 	"bowerbird/ui/internal/guard"
 )
@@ -69,8 +70,22 @@ func (c *console) handler(token string) http.Handler {
 			}
 		})
 	}
-	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		c.fail(w, r, refuse(http.StatusNotFound, "there is no %s %s here", r.Method, r.URL.Path))
-	})
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { c.fail(w, r, unrouted(mux, w, r)) })
 	return guard.Guard{Token: token, Public: "/static/", Refuse: c.fail}.Wrap(mux)
+}
+
+// unrouted tells a wrong method from a wrong path, which the mux would do only in plain text.
+func unrouted(mux *http.ServeMux, w http.ResponseWriter, r *http.Request) error {
+	var methods []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete} {
+		if _, pattern := mux.Handler(&http.Request{Method: method, Host: r.Host, URL: r.URL}); pattern != "/" {
+			methods = append(methods, method)
+		}
+	}
+	if len(methods) == 0 {
+		return refuse(http.StatusNotFound, "there is nothing at %s", r.URL.Path)
+	}
+	allowed := strings.Join(methods, ", ")
+	w.Header().Set("Allow", allowed)
+	return refuse(http.StatusMethodNotAllowed, "%s takes %s, and not %s", r.URL.Path, allowed, r.Method)
 }

@@ -45,6 +45,7 @@ func TestBadSearchesSayWhatIsWrong(t *testing.T) {
 	}
 	c.refuses("GET /api/nothing", nil, 404, `{"error":`)
 	c.refuses("GET /nothing", nil, 404, "<!doctype html>")
+	c.refuses("PUT /api/topics", nil, 405, "takes GET, POST, and not PUT")
 }
 
 func TestAClickLiftsAHit(t *testing.T) {

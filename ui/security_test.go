@@ -108,6 +108,12 @@ func TestOtherAddressesNeedAToken(t *testing.T) {
 	}
 }
 
+func TestAConsoleNeedsACrawler(t *testing.T) {
+	if err := ui.Serve(t.Context(), exposed{}, nil, ui.Options{Token: "sesame"}); err == nil || !strings.Contains(err.Error(), "needs a Crawler") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestCrawledTextStaysText(t *testing.T) {
 	c, _ := crawled(t)
 	picture := fmt.Sprint("/images/", c.lineup("best")[0].ID)
@@ -183,8 +189,8 @@ func TestBadUploadsAreRefusedWithTheReason(t *testing.T) {
 
 func TestRequestsCannotNameAFolderAsADescriptor(t *testing.T) {
 	c := serve(t)
-	c.refuses("GET /api/search?like=1&descriptor=./model", nil, 400, "only on the command line")
-	c.refuses("POST /api/topics", form{"name": "a", "like": drawings("reef", 0, 1), "descriptor": c.dir}, 400, "only on the command line")
+	c.refuses("GET /api/search?like=1&descriptor=./model", nil, 400, "first be used on the command line")
+	c.refuses("POST /api/topics", form{"name": "a", "like": drawings("reef", 0, 1), "descriptor": c.dir}, 400, "first be used on the command line")
 }
 
 func TestFilesAreServedAsWhatTheyAre(t *testing.T) {

@@ -11,25 +11,26 @@ import (
 // A standing says how well a topic is understood.
 type standing struct {
 	curate.Summary
-	Expected expectation   `json:"expected"`
-	History  []expectation `json:"history"`  // since the console started, as labels came in
-	Learning bool          `json:"learning"` // the newest labels are not in these figures yet
+	Expected expectation `json:"expected"`
+	Learning bool        `json:"learning"` // the newest labels are not in these figures yet
 
-	bands []store.ScoreBand
+	history []expectation // since the console started, as labels came in
+	bands   []store.ScoreBand
 }
 
 // An expectation is what the scores, being probabilities, say of a threshold on
 // the stored pictures. The Summary's leave-one-out figures are of the labelled
 // ones instead, and fall as a curator labels the hardest.
 type expectation struct {
-	Labels    int     `json:"labels"`
 	Pictures  int     `json:"pictures"` // at or above the threshold
 	Precision float64 `json:"precision"`
 	Recall    float64 `json:"recall"`
+
+	labels int
 }
 
 func (s standing) expectAt(threshold float64) expectation {
-	e := expectation{Labels: s.Likes + s.Unlikes}
+	e := expectation{labels: s.Likes + s.Unlikes}
 	var right, wanted float64
 	for _, band := range s.bands {
 		if wanted += band.Sum; float64(band.Hundredths) >= math.Round(100*threshold) {
@@ -45,8 +46,8 @@ func (s standing) expectAt(threshold float64) expectation {
 // after continues the history of the standing before. Undone labels take their steps with them.
 func (s standing) after(before standing) standing {
 	const longest = 500
-	kept := slices.DeleteFunc(slices.Clone(before.History), func(e expectation) bool { return e.Labels >= s.Expected.Labels })
-	s.History = kept[max(len(kept)-longest, 0):]
-	s.History = append(s.History, s.Expected)
+	kept := slices.DeleteFunc(slices.Clone(before.history), func(e expectation) bool { return e.labels >= s.Expected.labels })
+	s.history = kept[max(len(kept)-longest, 0):]
+	s.history = append(s.history, s.Expected)
 	return s
 }

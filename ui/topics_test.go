@@ -97,8 +97,11 @@ func TestLabelsLastAndTeach(t *testing.T) {
 	cities := slices.DeleteFunc(c.lineup("newest"), func(r store.Record) bool { return !strings.Contains(r.URL, "/city/") })
 	c.must("POST "+reefs+"/labels", object{"label": "yes", "ids": ids(cities[:5])})
 	after := c.settled(reefs)
-	if after.Likes != before.Likes+5 || len(after.History) != 2 {
+	if after.Likes != before.Likes+5 {
 		t.Errorf("got %+v", after)
+	}
+	if trend := link(t, c.must("GET /topics/reefs/label", nil).body, `polyline points="([^"]*)"`); len(strings.Fields(trend)) != 2 {
+		t.Errorf("the trend is %q, and not one step", trend)
 	}
 	c.stop()
 	c = serveIn(t, c.dir)

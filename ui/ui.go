@@ -34,6 +34,7 @@ type Options struct {
 	// Token must accompany every request. Only a loopback address may do without.
 	Token string
 	// Descriptors looks up a descriptor by name. Nil knows classic and paper.
+	// The names come from requests, so it must not take just any for a path.
 	Descriptors func(name string) (features.Descriptor, error)
 	// Log gets the failures that are no fault of a request.
 	Log *slog.Logger
@@ -68,6 +69,9 @@ const (
 func Serve(ctx context.Context, listener net.Listener, s *store.Store, o Options) error {
 	if o.Token == "" && !guard.Loopback(listener.Addr().String()) {
 		return errors.Join(fmt.Errorf("other machines can reach %s, so it needs a token", listener.Addr()), listener.Close())
+	}
+	if o.Crawler == nil {
+		return errors.Join(errors.New("the console needs a Crawler"), listener.Close())
 	}
 	c := newConsole(ctx, s, o)
 	defer c.background.stop()

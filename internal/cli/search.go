@@ -27,6 +27,7 @@ words nor examples, it lists the pictures that pass the filters.`,
 		Example: `  bowerbird search kingfisher diving -drawing
   bowerbird search '"common kingfisher"' --color blue --min-size 600
   bowerbird search branch --like perched.jpg --unlike 412 --explain`,
+		PreRun: a.mentionFlagsTakenAsWords,
 		RunE: runs(func(ctx context.Context, args []string) (err error) {
 			if q.Words = strings.Join(args, " "); q.Limit < 1 {
 				return misuse("--limit must be 1 or more")
@@ -91,6 +92,15 @@ func spareExclusions(root *cobra.Command, args []string) []string {
 	return args
 }
 
+// mentionFlagsTakenAsWords is for those who write -limit, as other Go programs take it.
+func (a *app) mentionFlagsTakenAsWords(cmd *cobra.Command, words []string) {
+	for _, word := range words {
+		if name, excluded := strings.CutPrefix(strings.TrimSpace(word), "-"); excluded && cmd.Flag(name) != nil {
+			a.stderr.say("-%s leaves out pictures with that word. The flag is --%[1]s.", name)
+		}
+	}
+}
+
 // examples reads files and folders. A number that names neither is a picture's id.
 func (a *app) examples(typed []string) (examples []search.Example, _ error) {
 	for _, name := range typed {
@@ -151,7 +161,7 @@ func (a *app) search(ctx context.Context, c collection, q search.Query) error {
 
 func hitRow(h search.Hit, q search.Query) []string {
 	match := h.Match
-	if q.Words == "" && q.Like == nil {
+	if !q.HasWords() && q.Like == nil {
 		match = "-"
 	}
 	row := slices.Insert(recordRow(h.Record), 2, match)

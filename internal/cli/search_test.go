@@ -35,6 +35,10 @@ func TestSearchCommand(t *testing.T) {
 		{[]string{"search", "--like", filepath.Join(photos, "notes.txt")}, 1, `cannot read .*notes.txt`},
 		{[]string{"search", "--topic", "birds"}, 1, `topic "birds" not found`},
 		{[]string{"search", "--color", "mauve"}, 2, `use red, orange`},
+		{[]string{"search", "-reef"}, 0, `\n1 +- +- `},
+		{[]string{"search", "green", "-json"}, 0, `The flag is --json`},
+		{[]string{"search", "--like", ""}, 1, `a path is empty`},
+		{[]string{"search", "--taken-from", "2024-06", "--taken-to", "2024-05"}, 2, `swap`},
 		{[]string{"search", "--limit", "-1"}, 2, `1 or more`},
 	} {
 		var stdout, stderr strings.Builder

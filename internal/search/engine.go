@@ -131,7 +131,7 @@ func (e *Engine) hits(ctx context.Context, found finding, picks []pick) ([]Hit, 
 		}
 		hit := Hit{Record: records[len(hits)], Match: MatchSimilar, Shares: p.shares}
 		if p.byWords {
-			hit.Match = MatchWords
+			hit.Match, hit.Partial = MatchWords, found.results.Notice == partialNotice
 		}
 		if found.scored {
 			hit.Score = new(p.score)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"net"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -67,7 +66,13 @@ func (p period) contains(day index.Day) bool { return day != 0 && p.first <= day
 func parsePeriod(from, to string) (period, error) {
 	earliest, fromErr := parseDate(from)
 	latest, toErr := parseDate(to)
-	return period{earliest.first, latest.end}, cmp.Or(fromErr, toErr)
+	if err := cmp.Or(fromErr, toErr); err != nil {
+		return period{}, err
+	}
+	if from != "" && to != "" && earliest.first >= latest.end {
+		return period{}, badQuery("%s is after %s: swap the two dates", from, to)
+	}
+	return period{earliest.first, latest.end}, nil
 }
 
 // parseDate returns the year, month or day that a date names, or all time for "".
@@ -122,26 +127,4 @@ func withinSite(site string) func(string) bool {
 		name, _, _ := net.SplitHostPort(host)
 		return host == site || name == site || strings.HasSuffix(host, subdomains) || strings.HasSuffix(name, subdomains)
 	}
-}
-
-// underLicense compares Creative Commons licences by name, since as mere text
-// cc-by is also a part of the far stricter cc-by-nc-nd.
-func underLicense(wanted string) func(string) bool {
-	if wanted == "any" {
-		return containing("")
-	}
-	if name := commonsName(wanted); name != "" {
-		return func(license string) bool { return commonsName(license) == name }
-	}
-	return containing(wanted)
-}
-
-var commonsLicense = regexp.MustCompile(`(?:creativecommons\.org/(?:licenses|publicdomain)/|\bcc[ -]?)(0|zero|by(?:[ -](?:nc|nd|sa))*)\b`)
-
-func commonsName(license string) string {
-	found := commonsLicense.FindStringSubmatch(license)
-	if found == nil {
-		return ""
-	}
-	return strings.ReplaceAll(strings.ReplaceAll(found[1], " ", "-"), "zero", "0")
 }

@@ -3,6 +3,8 @@ package search
 import (
 	"context"
 	"errors"
+	"fmt"
+	"log/slog"
 	"slices"
 
 	"bowerbird/internal/curate"
@@ -35,8 +37,9 @@ func (e *Engine) fitLooks(ctx context.Context, now progress) error {
 		return err
 	}
 	d, err := e.curator.Descriptor(ctx, name)
-	if err != nil {
-		return err
+	if err != nil { // as on a machine that lacks the model, where all else still works
+		slog.Warn(fmt.Sprintf("searches by words may miss look-alikes: %v", err))
+		return ctx.Err()
 	}
 	_, p, err := e.project(ctx, d)
 	if errors.Is(err, curate.ErrEmpty) {

@@ -60,6 +60,9 @@ func (q Query) Check() error {
 	return cmp.Or(checkSignals(q.Signals), q.checkChoices(), err)
 }
 
+// HasWords reports whether the query asks for words, beyond excluding some.
+func (q Query) HasWords() bool { return count(parseWords(q.Words), required) > 0 }
+
 // An Example is a stored picture or, if Data is set, the bytes of an image file.
 type Example struct {
 	ID   int64
@@ -98,6 +101,8 @@ type Hit struct {
 	store.Record
 	Match  string  `json:"match"`
 	Shares []Share `json:"explain,omitempty"` // they add up to the score
+
+	Partial bool `json:"-"` // its text has only some of the words, since none has all
 }
 
 // A Share is what one signal added to a score.

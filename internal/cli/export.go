@@ -110,7 +110,7 @@ func (f *exportFlags) complete(args []string) error {
 	switch {
 	case f.to.Path == "":
 		return errors.New("say where to write the data set, such as --out ./dataset")
-	case len(f.like) > 0 && f.query.Limit == 0 && f.query.Words == "":
+	case len(f.like) > 0 && f.query.Limit == 0 && !f.query.HasWords():
 		return errors.New("--like ranks every picture: say how many of the best to export, such as --limit 500")
 	}
 	return cmp.Or(f.options.Check(), f.query.Check())

@@ -45,6 +45,7 @@ func TestExportCommand(t *testing.T) {
 		"no format":          {"--out", "x", "--format", "pdf"},
 		"add up to 100":      {"--out", "x", "--split", "80,10"},
 		"--limit 500":        {"--out", "x", "--like", "9"},
+		"how many":           {"--out", "x", "--like", "9", "--search", "-ferry"},
 		"name a topic":       {"--out", "x", "--counter-examples"},
 		"pictures to resize": {"--out", "x.csv", "--resize", "64"},
 	} {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strings"
 
 	"bowerbird/internal/search"
 	"bowerbird/store"
@@ -16,6 +15,7 @@ type pick struct {
 	id, group int64 // id is 0 while the group has no usable copy
 	score     *float64
 	lot       float64
+	partial   bool // it has only some of the words
 }
 
 // choose decides which pictures a data set has, and in what order.
@@ -80,7 +80,7 @@ func hasOriginal(r store.Record) bool {
 func (e *Exporter) pick(ctx context.Context, q search.Query, usable func(store.Record) bool) ([]pick, error) {
 	// A search pads its word matches with look-alikes, which belong in a data set
 	// only if the best few by example were asked for.
-	wordsOnly := hasWantedWords(q.Words) && (len(q.Like) == 0 || q.Limit == 0)
+	wordsOnly := q.HasWords() && (len(q.Like) == 0 || q.Limit == 0)
 	var picks []pick
 	wanting := map[int64]*standIn{} // by group
 	for hit, err := range e.engine.All(ctx, q) {
@@ -90,7 +90,7 @@ func (e *Exporter) pick(ctx context.Context, q search.Query, usable func(store.R
 		if wordsOnly && hit.Match != search.MatchWords {
 			continue
 		}
-		p := pick{id: hit.ID, group: hit.Group, score: hit.Score}
+		p := pick{id: hit.ID, group: hit.Group, score: hit.Score, partial: hit.Partial}
 		if !usable(hit.Record) {
 			p.id, wanting[hit.Group] = 0, &standIn{pick: len(picks)}
 		}
@@ -100,10 +100,6 @@ func (e *Exporter) pick(ctx context.Context, q search.Query, usable func(store.R
 		return picks, nil
 	}
 	return picks, e.pickStandIns(ctx, q, usable, picks, wanting)
-}
-
-func hasWantedWords(words string) bool {
-	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return word[0] != '-' })
 }
 
 // A standIn is the best usable copy so far, in a group whose largest is not usable.

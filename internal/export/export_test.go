@@ -106,6 +106,8 @@ func TestQueryChoosesThePictures(t *testing.T) {
 		"sunset-4":                            {Like: like, Words: "cafe"},
 		"sunset-1 sunset-1-small":             {Words: "lighthouse", Duplicates: true},
 		"sunset-1 sunset-3 sunset-4 sunset-5": {Words: "-ferry", Topic: collectiontest.Topic},
+
+		"sunset-1 sunset-2 sunset-3 sunset-4 sunset-5": {Words: `-"hot dog"`, Topic: collectiontest.Topic},
 	} {
 		files, _ := unzipped(t, c, q, Options{})
 		wantPictures(t, rowsOf(t, files, ""), want)
@@ -166,6 +168,17 @@ func TestStreamWritesNothingBeforeARefusal(t *testing.T) {
 		var stream bytes.Buffer
 		if _, err := exporter(c).Stream(t.Context(), &stream, test.q, test.o); !errors.Is(err, test.want) || stream.Len() > 0 {
 			t.Errorf("%+v: wrote %d bytes and returned %v, want %v", test.q, stream.Len(), err, test.want)
+		}
+	}
+}
+
+func TestExportSaysWhenOnlySomeWordsMatched(t *testing.T) {
+	c := collectiontest.Crawled(t)
+	for words, want := range map[string]bool{"ferry": false, "ferry zeppelin": true} {
+		files, summary := unzipped(t, c, search.Query{Words: words}, Options{})
+		wantPictures(t, rowsOf(t, files, ""), "sunset-2")
+		if strings.Contains(fmt.Sprint(summary.Warnings), "No picture has all") != want {
+			t.Errorf("for %q the warnings are %q", words, summary.Warnings)
 		}
 	}
 }

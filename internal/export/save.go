@@ -2,6 +2,7 @@ package export
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"bowerbird/internal/search"
@@ -24,6 +26,9 @@ type Destination struct {
 
 // Save writes the data set of a query to the disk, where it appears whole or not at all.
 func (e *Exporter) Save(ctx context.Context, to Destination, q search.Query, o Options) (summary Summary, err error) {
+	if err := to.checkName(o.Format); err != nil {
+		return Summary{}, err
+	}
 	oneFile := o.Format == CSV || strings.EqualFold(filepath.Ext(to.Path), ".zip")
 	if info, err := os.Stat(to.Path); err == nil && info.IsDir() && oneFile {
 		return Summary{}, fmt.Errorf("%s is a folder: name a file, such as %s", to.Path, filepath.Join(to.Path, "pictures"+o.Extension()))
@@ -42,6 +47,23 @@ func (e *Exporter) Save(ctx context.Context, to Destination, q search.Query, o O
 		return err
 	})
 	return summary, err
+}
+
+// otherFiles are the extensions of what people may expect, and no format writes.
+var otherFiles = []string{".tar", ".gz", ".tgz", ".7z", ".tsv", ".json", ".jsonl", ".parquet", ".xls", ".xlsx"}
+
+// checkName refuses a name that promises something else than will be written.
+func (to Destination) checkName(format Format) error {
+	extension := strings.ToLower(filepath.Ext(to.Path))
+	other := slices.Contains(otherFiles, extension)
+	switch {
+	case format == CSV && (other || extension == ".zip" || strings.HasSuffix(to.Path, "/")):
+		return badOptions("the format csv writes one file, which %s does not suit: end its name in .csv", to.Path)
+	case format != CSV && (other || extension == ".csv"):
+		return badOptions("the format %s writes no %s file: name a folder or a .zip file, or a .csv file for the format csv",
+			cmp.Or(format, Folder), extension)
+	}
+	return nil
 }
 
 func (to Destination) mayReplace(path string) error {

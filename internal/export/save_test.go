@@ -63,3 +63,15 @@ func TestInterruptedSaveLeavesNothing(t *testing.T) {
 		interrupt()
 	}
 }
+
+func TestSaveRefusesAMisleadingName(t *testing.T) {
+	c, folder := collectiontest.Crawled(t), t.TempDir()
+	for name, format := range map[string]Format{
+		"a.csv": Folder, "a.tar.gz": "", "a.TAR": WebDataset, "a.zip": CSV, "a.xlsx": CSV, "a/": CSV,
+	} {
+		_, err := exporter(c).Save(t.Context(), Destination{Path: folder + "/" + name}, ofTopic, Options{Format: format})
+		if left, _ := os.ReadDir(folder); !errors.Is(err, ErrBadOptions) || len(left) > 0 {
+			t.Errorf("%s as %q: Save returned %v and left %v", name, format, err, left)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -50,6 +51,9 @@ func (s *Summary) add(picture sample, split string) {
 // warnings says what the data set lacks, and what to do about it.
 func (d *dataSet) warnings() []string {
 	warnings := d.losses()
+	if slices.ContainsFunc(d.picks, func(p pick) bool { return p.partial }) {
+		warnings = append(warnings, "No picture has all of those words, so those with some of them were exported.")
+	}
 	if d.options.CounterExamples && d.summary.Labels[no] == 0 {
 		warnings = append(warnings, "There are no counter-examples. Label some pictures no, or put the topic's --unlike files in the collection with `bowerbird add`.")
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -39,7 +40,7 @@ func (s *Store) WriteOriginal(digest Digest, format string, data []byte) error {
 		return fmt.Errorf("store a picture: %w", err)
 	}
 	path := s.originalPath(digest, format)
-	if info, err := os.Stat(path); err == nil && info.Size() == int64(len(data)) {
+	if there, err := os.ReadFile(path); err == nil && bytes.Equal(there, data) {
 		return nil
 	}
 	if err := writeAtomically(path, data); err != nil {

@@ -71,6 +71,7 @@ func restoreContent(db *session, c Content, state string) int64 {
 		saveDerived(db, row.id, c)
 		db.exec(`UPDATE descriptors SET embedded_through = min(embedded_through, ?)`, row.id-1)
 	}
+	db.exec(`INSERT OR IGNORE INTO thumbnails VALUES (?, ?)`, row.id, c.Thumbnail)
 	saveVector(db, c.DescriptorID, Vector{row.id, c.Vector}) // it may have only another descriptor's
 	if row.state != listed && row.state != state {
 		setState(db, row.id, state)

@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -137,4 +138,33 @@ func TestCheckReportsAMissingThumbnail(t *testing.T) {
 	if err != nil || len(found.Problems) != 1 || found.Problems[0].Message != "database: picture 3 has no thumbnail" {
 		t.Errorf("Check found %+v, %v", found, err)
 	}
+}
+
+func TestRepairSparesTheFilesOfALostDatabase(t *testing.T) {
+	old, fresh := collectiontest.Crawled(t), collectiontest.Open(t, t.TempDir())
+	files, images := old.Sound(), filepath.Join(fresh.Dir(), "images")
+	old.Must(os.CopyFS(images, os.DirFS(filepath.Join(old.Dir(), "images"))))
+	_, err := fresh.Check(t.Context(), store.CheckOptions{Repair: true})
+	if left, _ := filepath.Glob(images + "/*/*"); len(left) != files || err == nil || !strings.Contains(err.Error(), "bowerbird add") {
+		t.Errorf("%d of %d files are left; %v", len(left), files, err)
+	}
+}
+
+func TestRepairQueuesAFileThatAnotherURLServes(t *testing.T) {
+	c := collectiontest.Crawled(t)
+	r := c.Picture("sunset-2.jpg")
+	c.SQL(fmt.Sprintf(`UPDATE urls SET dead = 1 WHERE image_id = %d`, r.ID))
+	c.SQL(fmt.Sprintf(`INSERT INTO urls (key, host_id, image_id) SELECT key || '?mirror', host_id, image_id FROM urls WHERE image_id = %d`, r.ID))
+	c.Must(os.Remove(r.File))
+	checkFor(t, c, true, map[string]store.Remedy{r.File: store.Queued})
+}
+
+func TestAddingAPictureAgainMendsIt(t *testing.T) {
+	c := collectiontest.Open(t, t.TempDir())
+	file := curate.File{Name: "reef.jpg", Data: collectiontest.JPEG("reef", 1, 96)}
+	c.Add(file)
+	flipByte(c, c.Picture(file.Name).File)
+	c.SQL(`DELETE FROM thumbnails`)
+	c.Add(file)
+	checkFor(t, c, false, map[string]store.Remedy{})
 }

@@ -43,6 +43,12 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	return Create(ctx, dir)
 }
 
+// IsCollection reports whether a folder holds a collection.
+func IsCollection(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, databaseName))
+	return err == nil
+}
+
 // Create is like Open, but starts an empty collection if there is none.
 func Create(ctx context.Context, dir string) (*Store, error) {
 	dir, err := filepath.Abs(dir)

@@ -103,6 +103,26 @@ func (s *Store) settleStrays(ctx context.Context, strays []original, found *Find
 	return errors.Join(s.removeOrphans(ctx, orphans, found), lock.Unlock())
 }
 
+// vetOrphans refuses to empty a collection whose database was lost or replaced:
+// its files may then be all that is left of it.
+func (s *Store) vetOrphans(ctx context.Context, orphans []original) error {
+	const few = 10 // as a killed crawl leaves
+	var known, unknown int
+	err := withSession(ctx, s.readers, func(db *session) {
+		known = value[int](db, `SELECT count(*) FROM images WHERE kept`)
+		for _, file := range orphans {
+			if _, found := findContent(db, file.digest); file.digest != "" && !found {
+				unknown++
+			}
+		}
+	})
+	if err != nil || unknown <= max(known, few) {
+		return err
+	}
+	return fmt.Errorf("the database knows %d stored files and not the other %d, so it may have been lost or replaced, and none was removed: "+
+		"put the right %s back, or take the files in with `bowerbird add %s`", known, unknown, databaseName, filepath.Join(s.dir, originalsFolder))
+}
+
 func (s *Store) adopt(ctx context.Context, file original) (adopted bool, err error) {
 	if file.id == 0 {
 		return false, nil
@@ -120,6 +140,9 @@ func (s *Store) adopt(ctx context.Context, file original) (adopted bool, err err
 
 // removeOrphans looks again first: a writer may have finished before the lock was taken.
 func (s *Store) removeOrphans(ctx context.Context, orphans []original, found *Findings) error {
+	if err := s.vetOrphans(ctx, orphans); err != nil {
+		return err
+	}
 	for batch := range slices.Chunk(orphans, 1000) {
 		still, err := s.unclaimed(ctx, batch)
 		if err != nil {

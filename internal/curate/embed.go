@@ -10,7 +10,7 @@ import (
 	"bowerbird/store"
 )
 
-// Embed gives every picture the descriptor's vector.
+// Embed gives the descriptor's vector to every picture that has an original or a thumbnail.
 func (c *Curator) Embed(ctx context.Context, d Descriptor) error {
 	const slice = 64
 	for done, total := 0, 0; ; {
@@ -42,6 +42,9 @@ func (c *Curator) embedSlice(ctx context.Context, d Descriptor, ids []int64, thr
 	}
 	vectors, err := inParallel(ctx, records, func(r store.Record) (store.Vector, error) {
 		picture, err := c.Reanalyze(ctx, r, d)
+		if rejected(err) || errors.Is(err, store.ErrNotFound) {
+			err = nil // Its pixels are lost, or it was just deleted. That must not stop the others.
+		}
 		return store.Vector{ImageID: r.ID, Values: picture.Vector}, err
 	})
 	if err != nil {

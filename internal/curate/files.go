@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"bowerbird/store"
 )
 
 // A File is a picture that a person hands in.
@@ -34,10 +36,14 @@ func (f File) Read() ([]byte, error) {
 
 // FindFiles lists the files at paths, searching folders recursively. It passes
 // over hidden files in them, and leaves telling pictures apart to their bytes.
-// Anything inside a folder that cannot be listed is given to skip.
+// Anything inside a folder that cannot be listed is given to skip. So is a
+// collection, or "--like ." would make an example of every stored picture.
 func FindFiles(paths []string, skip func(name string, err error)) ([]File, error) {
 	var files []File
 	for _, typed := range paths {
+		if typed == "" { // as from a shell variable that is not set; it would mean the working folder
+			return nil, errors.New("a path is empty: give an image file, or a folder of them")
+		}
 		path, err := filepath.Abs(typed)
 		if err != nil {
 			return nil, err
@@ -73,7 +79,9 @@ func filesIn(folder string, skip func(name string, err error)) []File {
 		if strings.HasPrefix(entry.Name(), ".") {
 			continue
 		}
-		if entry.IsDir() {
+		if entry.IsDir() && store.IsCollection(path) {
+			skip(path, errors.New("it is a collection"))
+		} else if entry.IsDir() {
 			files = append(files, filesIn(path, skip)...)
 		} else if info, err := os.Stat(path); err != nil {
 			skip(path, err)

@@ -181,3 +181,20 @@ func TestReindexKeepsTheVectorsOfAnUnavailableDescriptor(t *testing.T) {
 		t.Errorf("it skipped %q; want the descriptor and its topic, with their data unchanged", skipped)
 	}
 }
+
+func TestAPictureWithoutPixelsStopsNoOther(t *testing.T) {
+	c := collectiontest.Crawled(t)
+	lost := c.Picture("sunset-2.jpg")
+	c.SQL(fmt.Sprintf(`UPDATE images SET kept = 0 WHERE id = %d; DELETE FROM thumbnails WHERE image_id = %[1]d`, lost.ID))
+	wantFound(t, c, search.Query{Like: []search.Example{{ID: c.Picture("sunset-3.jpg").ID}}, Descriptor: "paper"}, "sunset-3.jpg")
+}
+
+func TestReindexWithoutTheMainDescriptor(t *testing.T) {
+	c := collectiontest.Crawled(t)
+	c.SQL(`UPDATE descriptors SET name = 'absent'; UPDATE topics SET descriptor = 'absent'`)
+	moved := collectiontest.Open(t, c.Dir())
+	options := reindexOptions(moved)
+	options.Skip = func(string, error) {}
+	moved.Must(moved.Curator.Reindex(t.Context(), options))
+	wantFound(t, moved, search.Query{Words: "ferry"}, "sunset-2.jpg")
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"bowerbird/internal/sheet"
 	"bowerbird/internal/weburl"
@@ -39,7 +40,7 @@ func (c *crawl) queueList(ctx context.Context, list source) error {
 			order = order[:0]
 		})
 	}
-	found := false
+	found, garbled := false, false
 	for row, err := range table.Rows() {
 		if err != nil {
 			return err
@@ -54,7 +55,13 @@ func (c *crawl) queueList(ctx context.Context, list source) error {
 				return err
 			}
 		}
-		found, order, batch[url] = true, append(order, url), describeListed(table, row)
+		o := describeListed(table, row)
+		if !garbled && strings.ContainsRune(o.Caption+o.License+o.Author, unicode.ReplacementChar) {
+			garbled = true
+			c.Log.Warn(fmt.Sprintf("%s, line %d: some letters are not UTF-8 and were lost, here and perhaps below. "+
+				"Save the list as UTF-8 (in Excel, \"CSV UTF-8\") and import it again, which mends the text", list.path, row.Line))
+		}
+		found, order, batch[url] = true, append(order, url), o
 	}
 	if !found {
 		return errors.New("it is no WARC archive, and lists no URL; put one on each line, or in one column")
@@ -72,16 +79,17 @@ func parseListed(cell string) (string, error) {
 }
 
 func describeListed(table *sheet.Sheet, row sheet.Row) store.Occurrence {
-	cell := func(names ...string) string {
-		return fmt.Sprintf("%.1000s", strings.Join(strings.Fields(strings.ToValidUTF8(row.Cell(table.Column(names...)), " ")), " "))
+	cell := func(column int) string {
+		return fmt.Sprintf("%.1000s", strings.Join(strings.Fields(row.Cell(column)), " "))
 	}
 	o := store.Occurrence{
-		Tag: "list", Caption: cell("caption", "text", "description", "title", "alt"),
-		License: cell("license", "licence"), Author: cell("author", "creator", "photographer"),
+		Tag: "list", Caption: cell(table.Column("caption", "text", "description", "title", "alt")),
+		License: cell(table.Column("license", "licence")), Author: cell(table.Column("author", "creator", "photographer")),
 	}
-	// Of two columns, the other can only describe the picture.
-	if other := 1 - table.KeyColumn(); len(row.Cells) == 2 && o.Caption+o.License+o.Author == "" && !listedURLs.Is(row.Cell(other)) {
-		o.Caption = fmt.Sprintf("%.1000s", row.Cell(other))
+	// Of two columns, the other describes the picture, unless it numbers it.
+	other := cell(1 - table.KeyColumn())
+	if len(row.Cells) == 2 && o.Caption+o.License+o.Author == "" && !listedURLs.Is(other) && strings.Trim(other, "#.,0123456789") != "" {
+		o.Caption = other
 	}
 	return o
 }

@@ -122,6 +122,31 @@ func TestImportOfLists(t *testing.T) {
 	}
 }
 
+func TestImportNamesTextThatIsNotUTF8(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	s := b.site()
+	photo := s.photo("/a.jpg", "reef")
+	_, warnings := b.importFile([]byte("url;caption\n" + s.URL + "/a.jpg;Caf\xe9\n" + s.URL + "/a.jpg;Caf\xe9s\n"))
+	if strings.Count(warnings, "not UTF-8") != 1 || !strings.Contains(warnings, "line 2") {
+		t.Errorf("the warnings are %s", warnings)
+	}
+	if _, warnings = b.importFile([]byte("url;caption\n" + s.URL + "/a.jpg;Café\n")); warnings != "" || b.record(photo).Caption != "Café" {
+		t.Errorf("the second import left %+v\n%s", b.record(photo), warnings)
+	}
+}
+
+func TestImportTakesNoNumberForACaption(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	s := b.site()
+	photo := s.photo("/a.jpg", "reef")
+	b.importFile([]byte("id,url\n17," + s.URL + "/a.jpg\n"))
+	if r := b.record(photo); r.ID == 0 || r.Caption != "" {
+		t.Errorf("imported %+v", r)
+	}
+}
+
 func TestJournalsSpoilNoOtherFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "notes.txt")
 	must(t, os.WriteFile(path, []byte("my notes"), 0o644))

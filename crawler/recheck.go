@@ -47,6 +47,8 @@ func (c *crawl) finishRevisit(tx *store.CrawlTx, e store.Entry) store.Entry {
 		if tx.SaveFailure(e.ID, deadAfter(e.Reason), c.now) {
 			c.progress.Dead++
 		}
+	case e.Outcome == store.Forbidden && e.Reason != optOut: // it was not asked, so nothing is known
+		c.progress.lose(e, 1)
 	default:
 		c.progress.lose(e, 1)
 		return e

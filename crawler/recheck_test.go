@@ -96,3 +96,35 @@ func TestRecheckBehindARedirectThatExpires(t *testing.T) {
 		}
 	}
 }
+
+func TestShortRechecksTakeTurns(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	s := b.site()
+	s.photo("/a.jpg", "reef")
+	s.photo("/b.jpg", "reef")
+	s.page("/", `<a href=/first>one</a><a href=/second>two</a>`)
+	s.page("/first", `<img src=a.jpg>`)
+	s.page("/second", `<img src=b.jpg>`)
+	b.crawl(s.home())
+	b.options.MaxPages = 1
+	b.recheck()
+	b.recheck()
+	s.wantRequests(map[string]int{"/first": 2, "/second": 2})
+}
+
+func TestARefusedRecheckForgetsNothing(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	s := b.site()
+	photo := s.photo("/a.jpg", "reef")
+	s.page("/", `<img src=a.jpg>`)
+	b.crawl(s.home())
+	s.route("/robots.txt", reply(http.StatusOK, []byte("User-agent: *\nDisallow: /")))
+	for range 3 {
+		if p := b.recheck(); p.Lost(store.Forbidden) != 2 || b.record(photo).Dead {
+			t.Fatalf("%+v, %+v", p, b.record(photo))
+		}
+	}
+	b.wantFates(s, map[string]string{"/": "fetched " + robotsRule, "/a.jpg": "stored " + robotsRule})
+}

@@ -5,8 +5,12 @@ import "time"
 // QueueRevisits queues again the topic's URLs that serve a listed picture, or
 // show one, unless they have been checked since the given time. A dead target
 // of a redirect is left to that redirect, which may lead elsewhere by now.
+//
+// The longer ago a URL was checked, the more its priority is raised, by at most
+// a tenth. Otherwise rechecks that are cut short would all visit the same ones.
 func (tx *CrawlTx) QueueRevisits(checkedBefore time.Time, priority float64) {
-	tx.db.exec(`UPDATE queue SET outcome = '', reason = '', detail = '', attempts = 0, due = 0, revisit = 1, priority = ?3
+	tx.db.exec(`UPDATE queue SET outcome = '', reason = '', detail = '', attempts = 0, due = 0, revisit = 1,
+			priority = ?3 + 1e11 / (1e12 + coalesce(u.checked_at, 0))
 		FROM urls u WHERE topic_id = ?1 AND u.id = url_id AND outcome NOT IN ('', 'skipped') AND coalesce(u.checked_at, 0) < ?2
 		AND NOT (hops > 0 AND u.dead) AND (
 			EXISTS (SELECT 1 FROM images WHERE id = u.image_id AND state = 'listed') OR

@@ -10,33 +10,59 @@ import (
 	"unicode"
 
 	"bowerbird/internal/export"
+	"bowerbird/internal/search"
 )
 
 // serveExport streams what a search matches as a data set.
 func (c *console) serveExport(w http.ResponseWriter, r *http.Request) error {
-	q, err := c.query(r.URL.Query())
+	q, options, err := c.readExport(r)
 	if err != nil {
 		return err
 	}
-	options, err := export.ParseValues(r.URL.Query())
-	if err != nil {
-		return badRequest("%w", err)
-	}
 	file := &download{w: w, contentType: options.ContentType(), name: fileName(q.Topic) + options.Extension()}
-	_, err = export.New(c.store, c.curator, c.engine).Stream(r.Context(), file, q, options)
-	switch {
-	case err != nil && file.started:
+	_, err = c.exporter.Stream(r.Context(), file, q, options)
+	if err != nil && file.started {
 		if r.Context().Err() == nil {
 			c.log.Error("an export failed:", "error", err)
 		}
 		panic(http.ErrAbortHandler) // so that half a file does not pass for a whole one
-	case errors.Is(err, export.ErrBadOptions):
-		return badRequest("%w", err)
-	case errors.Is(err, export.ErrEmpty):
-		return refuse(http.StatusConflict, "%w", err)
 	}
 	return err
 }
+
+func (c *console) readExport(r *http.Request) (q search.Query, options export.Options, err error) {
+	if q, err = c.query(r.URL.Query()); err != nil {
+		return q, options, err
+	}
+	if options, err = export.ParseValues(r.URL.Query()); err != nil {
+		err = badRequest("%w", err)
+	}
+	return q, options, err
+}
+
+type exportCheck struct {
+	Unavailable int `json:"unavailable"`
+}
+
+// checkExport says beforehand what a download could not: why it is refused, or
+// what it lacks. The pictures are chosen before the first byte, so it stops there.
+func (c *console) checkExport(r *http.Request) (exportCheck, error) {
+	q, options, err := c.readExport(r)
+	if err != nil {
+		return exportCheck{}, err
+	}
+	summary, err := c.exporter.Stream(r.Context(), dryRun{}, q, options)
+	if errors.Is(err, errDryRun) {
+		err = nil
+	}
+	return exportCheck{summary.Unavailable}, err
+}
+
+var errDryRun = errors.New("a dry run writes nothing")
+
+type dryRun struct{}
+
+func (dryRun) Write([]byte) (int, error) { return 0, errDryRun }
 
 func fileName(topic string) string {
 	words := strings.FieldsFunc(topic, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })

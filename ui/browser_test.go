@@ -20,6 +20,7 @@ func TestBrowserNewcomer(t *testing.T) {
 	b.crawlAndPause(g)
 	b.labelByKeyboard()
 	b.labelAWholePage()
+	b.labelEnlarged()
 	b.searchByWord()
 	b.searchByUpload()
 }
@@ -31,6 +32,9 @@ func (b browser) createTopic(g *gallery) {
 	b.choose("[name=like]", drawings("reef", 100, 4)...)
 	b.transfer("drop", ".dropzone", drawing("reef", 104))
 	b.shows(".previews", "5 chosen")
+	b.transfer("drop", "h1", drawing("reef", 105))
+	b.shows(".previews", "6 chosen")
+	b.click(".previews button:last-of-type")
 	b.fill("[name=seeds]", "no address")
 	b.click(".actions .primary")
 	b.shows(".form-status", "Cannot start from")
@@ -117,6 +121,18 @@ func (b browser) labelAWholePage() {
 	b.shows("#unlikes", "0")
 }
 
+func (b browser) labelEnlarged() {
+	page := b.offered()
+	b.press(kb.Home + " ")
+	b.click("#zoom [data-command=no]")
+	b.stored(page, "nyyy")
+	b.press("N")
+	b.until(`$("#zoom").open && $("#zoom img").src.includes("/images/" + $("[role=option]").dataset.id + "/") && $("[role=option]").dataset.id !== %q`, page[0])
+	b.press("uu ")
+	b.stored(page, "-yyy")
+	b.until(`!$("dialog[open]") && document.activeElement.role === "option"`)
+}
+
 func (b browser) searchByWord() {
 	b.click(".masthead nav a")
 	b.until(`$("#results")`)
@@ -155,6 +171,7 @@ func TestBrowserCurator(t *testing.T) {
 	b := newBrowser(t, c)
 	b.moveThreshold()
 	b.changeExamples()
+	b.seeWhatADownloadLacks()
 	b.addEditAndDelete()
 	b.fitAPhone()
 	b.open("/topics/reefs/label")
@@ -181,6 +198,14 @@ func (b browser) changeExamples() {
 	b.shows("#examples", "Counter-examples 1")
 	b.click("#examples .remove")
 	b.shows("#examples", "Examples 4")
+}
+
+func (b browser) seeWhatADownloadLacks() {
+	b.open("/")
+	b.click("[data-opens=export]")
+	b.until(`/\d+ pictures are left out. Only a thumbnail/.test($(".shortfall").innerText)`)
+	b.click("[name=as][value=csv]")
+	b.until(`$(".shortfall").hidden`)
 }
 
 func (b browser) addEditAndDelete() {

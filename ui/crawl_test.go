@@ -2,8 +2,10 @@ package ui_test
 
 import (
 	"io"
+	"net"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"bowerbird/internal/cli"
@@ -77,6 +79,34 @@ func TestTheCommandLinesCrawlIsShownAndPaused(t *testing.T) {
 	if status := <-exited; status != 0 || c.report().Stop != "paused" {
 		t.Errorf("it exited with %d, as %q", status, c.report().Stop)
 	}
+}
+
+func TestAClustersWorkersAreListed(t *testing.T) {
+	g, c, address := newGallery(t), serve(t), freeAddress(t)
+	c.createReefs(g.URL + "/held")
+	shows := func(text string) {
+		eventually(t, "the page says "+text, func() bool { return strings.Contains(c.must("GET /topics/reefs/crawl", nil).body, text) })
+	}
+	c.alongside("crawl", "reefs", "--timeout", "10m", "--cluster-listen", address)
+	shows("waiting for a worker")
+	c.alongside("worker", "--cluster", "nats://"+address, "--name", "attic", "--allow-private")
+	shows(">attic</td>")
+}
+
+func freeAddress(t *testing.T) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	return listener.Addr().String()
+}
+
+// alongside runs a command on the console's collection until the test ends.
+func (c *console) alongside(args ...string) {
+	var command sync.WaitGroup
+	command.Go(func() { cli.Run(c.t.Context(), append(args, "--dir", c.dir), io.Discard, io.Discard) })
+	c.t.Cleanup(command.Wait)
 }
 
 func TestShuttingDownStopsTheCrawl(t *testing.T) {

@@ -35,6 +35,7 @@ var templateFuncs = template.FuncMap{
 	"date":       func(t time.Time) string { return t.Format("2 January 2006") },
 	"duration":   func(seconds float64) time.Duration { return time.Duration(math.Ceil(seconds)) * time.Second },
 	"capitalize": capitalize,
+	"sentence":   sentence,
 	"meaning":    glossary.Explain,
 	"join":       strings.Join,
 	"upper":      strings.ToUpper,
@@ -91,4 +92,12 @@ func capitalize(text string) string {
 		return ""
 	}
 	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// sentence makes one of an error's message, which may or may not end like one.
+func sentence(text string) string {
+	if !strings.HasSuffix(text, ".") && !strings.HasSuffix(text, "?") {
+		text += "."
+	}
+	return capitalize(text)
 }

@@ -16,7 +16,7 @@ const (
 
 type browsePage struct {
 	frame
-	Aisles []aisle
+	Aisles []aisle // none if there is nothing to browse
 }
 
 // An aisle holds the headings of one kind.
@@ -36,7 +36,7 @@ type shelf struct {
 func (c *console) browsePage(r *http.Request) (browsePage, error) {
 	p := browsePage{frame: frame{template: "browse", PageTitle: "Browse", Section: "browse"}}
 	d, err := c.directory(r)
-	if err != nil {
+	if err != nil || len(d.Topics)+len(d.Sites)+len(d.Tags) == 0 {
 		return p, err
 	}
 	p.Aisles = []aisle{

@@ -28,6 +28,9 @@ type crawlPage struct {
 	MoreHosts, MoreSeeds int
 }
 
+// LacksWorkers reports whether the crawl runs on a cluster that nobody has joined.
+func (p crawlPage) LacksWorkers() bool { return p.Workers != nil && len(p.Workers) == 0 }
+
 type hostYield struct {
 	status.Host
 	Blocked bool

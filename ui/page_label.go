@@ -2,6 +2,7 @@ package ui
 
 import (
 	"net/http"
+	"slices"
 
 	"bowerbird/store"
 )
@@ -13,6 +14,11 @@ type labelPage struct {
 	Orders   []choice
 	Pictures []store.Record
 	Trends   []trend
+}
+
+// Reviews reports whether the page lists pictures that have labels, and not those that need one.
+func (p labelPage) Reviews() bool {
+	return slices.Contains([]string{"labelled", "yes", "no"}, p.Lineup.Order)
 }
 
 type choice struct{ Value, Name string }

@@ -19,16 +19,17 @@ type searchPage struct {
 	State    searchState
 	Problem  string // with the search, which is shown in place of results
 	Fresh    bool   // the collection has no pictures at all
+	Topics   []string
 	Examples []exampleChip
 	Filters  []filterField
 	Chips    []filterChip
 	Carried  searchState // the parameters that the form has no control for
 
 	search.Results
-	Tiles          []tile
-	ByLikeness     bool // every picture is ranked, so there is no telling how many match
-	Previous, Next string
-	Export         exportForm
+	Tiles                 []tile
+	ByLikeness            bool // every picture is ranked, so there is no telling how many match
+	First, Previous, Next string
+	Export                exportForm
 }
 
 // A tile is a picture in a grid. All but the record and its link may be empty.
@@ -94,7 +95,7 @@ func (c *console) showResults(ctx context.Context, p *searchPage, q search.Query
 		p.Tiles = append(p.Tiles, t)
 	}
 	if q.Offset > 0 {
-		p.Previous = p.State.from(q.Offset-pageLength, p.Through).URL()
+		p.First, p.Previous = p.State.except().URL(), p.State.from(q.Offset-pageLength, p.Through).URL()
 	}
 	if p.More {
 		p.Next = p.State.from(q.Offset+pageLength, p.Through).URL()

@@ -33,12 +33,11 @@ var filterWords = map[string]filterField{
 
 func (c *console) showFilters(ctx context.Context, p *searchPage) error {
 	topics, err := c.store.Topics(ctx)
-	names := make([]string, len(topics))
-	for i, t := range topics {
-		names[i] = t.Name
+	for _, t := range topics {
+		p.Topics = append(p.Topics, t.Name)
 	}
 	controlled := []string{"q", "weight", "duplicates"}
-	for _, filter := range slices.Concat([]search.Parameter{{Name: "topic", Choices: names}}, search.Filters) {
+	for _, filter := range slices.Concat([]search.Parameter{{Name: "topic", Choices: p.Topics}}, search.Filters) {
 		field := filterWords[filter.Name]
 		field.Name, field.Choices, field.Value = filter.Name, filter.Choices, p.State.Get(filter.Name)
 		if field.Label == "" {

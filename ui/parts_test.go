@@ -57,3 +57,11 @@ func TestCurveFillsItsBox(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestASentenceEndsOnce(t *testing.T) {
+	for text, want := range map[string]string{"it is gone": "It is gone.", "it is gone. Add it.": "It is gone. Add it.", "is it gone?": "Is it gone?"} {
+		if got := sentence(text); got != want {
+			t.Errorf("sentence(%q) = %q", text, got)
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 
 	"bowerbird/features"
 	"bowerbird/internal/curate"
+	"bowerbird/internal/export"
 	"bowerbird/internal/search"
 	"bowerbird/store"
 	"bowerbird/ui/internal/guard"
@@ -81,7 +82,7 @@ func statusOf(err error) int {
 	switch {
 	case unreadable && rejection.Reason == "too_large":
 		return http.StatusRequestEntityTooLarge
-	case unreadable, badInput, errors.Is(err, search.ErrBadQuery):
+	case unreadable, badInput, errors.Is(err, search.ErrBadQuery), errors.Is(err, export.ErrBadOptions):
 		return http.StatusBadRequest
 	case errors.Is(err, guard.ErrToken):
 		return http.StatusUnauthorized
@@ -89,7 +90,7 @@ func statusOf(err error) int {
 		return http.StatusForbidden
 	case errors.Is(err, store.ErrNotFound):
 		return http.StatusNotFound
-	case errors.Is(err, store.ErrLastExample), errors.Is(err, store.ErrCrawling):
+	case errors.Is(err, store.ErrLastExample), errors.Is(err, store.ErrCrawling), errors.Is(err, export.ErrEmpty):
 		return http.StatusConflict
 	case errors.Is(err, context.Canceled):
 		return http.StatusServiceUnavailable
@@ -99,7 +100,11 @@ func statusOf(err error) int {
 
 // explain returns an error's message without the prefix that only marks its kind.
 func explain(err error) string {
-	return strings.TrimPrefix(err.Error(), search.ErrBadQuery.Error()+": ")
+	message := err.Error()
+	for _, kind := range []error{search.ErrBadQuery, export.ErrBadOptions} {
+		message = strings.TrimPrefix(message, kind.Error()+": ")
+	}
+	return message
 }
 
 type errorPage struct {

@@ -33,6 +33,7 @@ func (c *console) routes() map[string]handler {
 		"POST /api/clicks":                    api(c.click),
 		"GET /api/directory":                  api(c.directory),
 		"GET /api/export":                     c.serveExport,
+		"GET /api/export/check":               api(c.checkExport),
 
 		"POST /api/images":               api(c.addPictures),
 		"GET /api/images/{id}":           api(c.picture),

@@ -127,8 +127,28 @@ func TestExportIsADownload(t *testing.T) {
 	if list := c.must("GET /api/export?q=city&as=csv", nil).body; !strings.Contains(list, "/city/0.jpg") {
 		t.Errorf("the list is %q", list)
 	}
-	c.refuses("GET /api/export?q=nowhere", nil, 409, "nothing to export")
-	c.refuses("GET /api/export?as=pdf", nil, 400, "pdf")
+	for _, path := range []string{"/api/export", "/api/export/check"} {
+		c.refuses("GET "+path+"?q=nowhere", nil, 409, "nothing to export")
+		c.refuses("GET "+path+"?as=pdf", nil, 400, `"there is no format`)
+	}
+}
+
+func TestAnExportsShortfallIsKnownBeforehand(t *testing.T) {
+	c, _ := crawled(t)
+	thumbnails := 0
+	for _, hit := range get[hits](c, "/api/search?limit=100").Hits {
+		if hit.File == "" {
+			thumbnails++
+		}
+	}
+	if thumbnails == 0 {
+		t.Fatal("every original was kept")
+	}
+	for format, want := range map[string]int{"folder": thumbnails, "webdataset": thumbnails, "csv": 0} {
+		if got := get[struct{ Unavailable int }](c, "/api/export/check?as=%s", format).Unavailable; got != want {
+			t.Errorf("%s lacks %d pictures, want %d", format, got, want)
+		}
+	}
 }
 
 func TestEmptyPagesSayWhatToDo(t *testing.T) {
@@ -140,10 +160,11 @@ func TestEmptyPagesSayWhatToDo(t *testing.T) {
 			}
 		}
 	}
-	check(map[string]string{"/": "Create a topic", "/?q=reef": "Nothing matches", "/browse": "No sites yet", "/topics": "No topics yet"})
+	check(map[string]string{"/": "Create a topic", "/?q=reef": "Nothing matches", "/browse": "Nothing to browse", "/topics": "No topics yet"})
 	c.createReefs()
 	check(map[string]string{
 		"/topics": "0 pictures", "/topics/reefs": "Start a crawl", "/topics/reefs/label": "Nothing to label",
 		"/topics/reefs/crawl": "Add a seed first", "/images/1": "topic’s example",
+		"/": "Go to the crawl", "/browse": "No sites yet", "/?offset=60": "No more pictures", "/topics/reefs/label?order=no": "No such labels",
 	})
 }

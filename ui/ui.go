@@ -23,6 +23,7 @@ import (
 
 	"bowerbird/features"
 	"bowerbird/internal/curate"
+	"bowerbird/internal/export"
 	"bowerbird/internal/search"
 	"bowerbird/store"
 	"bowerbird/ui/internal/guard"
@@ -108,6 +109,7 @@ type console struct {
 	store      *store.Store
 	curator    *curate.Curator
 	engine     *search.Engine
+	exporter   *export.Exporter
 	log        *slog.Logger
 	background *background
 	learner    *learner
@@ -124,6 +126,7 @@ func newConsole(ctx context.Context, s *store.Store, o Options) *console {
 		uploads:    &uploads{budget: uploadsBudget},
 	}
 	c.engine = search.New(s, c.curator)
+	c.exporter = export.New(s, c.curator, c.engine)
 	c.learner = &learner{store: s, curator: c.curator, background: c.background, courses: map[int64]*course{}}
 	c.crawls = &crawls{store: s, crawler: o.Crawler, background: c.background, log: c.log}
 	return c

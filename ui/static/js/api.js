@@ -16,11 +16,11 @@ export async function reach(url, options) {
  * Returns an answer of the API, or throws the error that it holds.
  * @param {Response} response
  */
-export async function accepted(response) {
+async function accepted(response) {
   if (response.ok) return response;
   /** @type {{error: string}} */
   const { error } = await response.json().catch(() => ({ error: `the console answered ${response.status}` }));
-  throw new Error(`${error.charAt(0).toUpperCase()}${error.slice(1)}.`);
+  throw new Error(`${error.charAt(0).toUpperCase()}${error.slice(1).replace(/[.?]?$/, (end) => end || ".")}`);
 }
 
 /**

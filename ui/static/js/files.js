@@ -5,14 +5,15 @@ import { complain } from "./toast.js";
 
 const mostPreviews = 24;
 
+let dragsOwn = false; // a picture of this page is a file too, but was not meant as one
+addEventListener("dragstart", () => (dragsOwn = true));
+addEventListener("dragend", () => (dragsOwn = false));
+
 /**
  * @param {HTMLElement} target has the class "over" while files are held above it
  * @param {(files: File[]) => unknown} take
  */
 export function onDrop(target, take) {
-  let dragsOwn = false; // a picture of this page is a file too, but was not meant as one
-  target.addEventListener("dragstart", () => (dragsOwn = true));
-  target.addEventListener("dragend", () => (dragsOwn = false));
   target.addEventListener("dragover", (event) => {
     if (dragsOwn || !event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
@@ -20,9 +21,9 @@ export function onDrop(target, take) {
   });
   target.addEventListener("dragleave", () => target.classList.remove("over"));
   target.addEventListener("drop", (event) => {
-    if (dragsOwn || !event.dataTransfer?.files.length) return;
-    event.preventDefault();
     target.classList.remove("over");
+    if (dragsOwn || event.defaultPrevented || !event.dataTransfer?.files.length) return;
+    event.preventDefault();
     droppedFiles(event.dataTransfer).then(take).catch(complain);
   });
 }
@@ -62,7 +63,10 @@ async function filesUnder(entries) {
 
 export function enableDropzones() {
   const [first] = all(".dropzone", HTMLElement).map((element) => new Dropzone(element));
-  if (first) onPaste((files) => first.add(files));
+  if (!first) return;
+  onPaste((files) => first.add(files));
+  // A drop that misses would open the file in place of the page, and lose the form.
+  onDrop(document.body, (files) => first.add(files));
 }
 
 /** Gathers files in its input. A form marked data-instant sends them at once. */

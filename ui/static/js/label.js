@@ -1,6 +1,6 @@
 // The labelling page: its commands, and the keys and clicks that give them.
 
-import { one, targetOf } from "./dom.js";
+import { all, one, targetOf } from "./dom.js";
 import { isShortcut, neighbour } from "./keys.js";
 import { Ledger } from "./ledger.js";
 import { fetchPage, refresh } from "./live.js";
@@ -9,7 +9,6 @@ import { complain } from "./toast.js";
 
 const page = one("#labelling", HTMLElement);
 const zoom = one("#zoom", HTMLDialogElement);
-const undoButton = one("[data-command=undo]", HTMLButtonElement);
 const ledger = new Ledger(page.dataset.labels ?? "");
 let sheet = new Sheet(one("#sheet", HTMLElement));
 
@@ -28,7 +27,7 @@ function label(chosen, value) {
   const items = chosen.filter((item) => item.dataset.label !== value);
   if (items.length > 0) {
     steps.push({ sheet, items, labels: items.map((item) => item.dataset.label ?? "") });
-    undoButton.disabled = false;
+    offerUndo();
     const saving = ledger.write(items, value);
     void followModel();
     if (!sheet.reviews && sheet.unlabelled.length === 0) void turnPage(saving);
@@ -37,10 +36,14 @@ function label(chosen, value) {
   if (zoom.open) enlarge();
 }
 
+function offerUndo() {
+  for (const button of all("[data-command=undo]", HTMLButtonElement)) button.disabled = steps.length === 0;
+}
+
 function undo() {
   const step = steps.pop();
   if (!step) return;
-  undoButton.disabled = steps.length === 0;
+  offerUndo();
   show(step.sheet);
   // Yes comes first, since a topic may never be without one.
   for (const value of ["yes", "no", ""]) {
@@ -66,9 +69,9 @@ async function turnPage(wanted = Promise.resolve(true)) {
     complain(error);
   }
   if (turning !== turn) return;
-  zoom.close();
   show(next);
   sheet.moveTo(sheet.cursor);
+  if (zoom.open) enlarge();
 }
 
 /** @param {Sheet} other */
@@ -98,12 +101,13 @@ async function followModel() {
 }
 
 function enlarge() {
-  if (!sheet.cursor) return;
+  if (!sheet.cursor) return zoom.close();
   const { large = "", label: given } = sheet.cursor.dataset;
   const caption = one("img", HTMLImageElement, sheet.cursor).alt;
   one("img", HTMLImageElement, zoom).src = large;
   one("p", HTMLElement, zoom).textContent = given ? `${caption} · labelled ${given}` : caption;
   if (!zoom.open) zoom.showModal();
+  zoom.focus(); // and not a button, which Space would press
 }
 
 /** @type {Record<string, () => unknown>} */

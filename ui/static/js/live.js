@@ -38,7 +38,7 @@ export async function refresh(parameters = {}, { unasked = false } = {}) {
   for (const region of all("[data-live]", Element)) {
     const fresh = page.getElementById(region.id);
     const held = unasked && region.matches('[data-live="steady"]:is(:hover, :focus-within)');
-    if (fresh && !held && !fresh.isEqualNode(region)) swap(region, fresh);
+    if (fresh && !held && !fresh.isEqualNode(region)) swap(region, document.adoptNode(fresh));
   }
 }
 

@@ -22,7 +22,7 @@ export class Sheet {
 
   /** Whether it lists pictures that have labels, and not those that need one. */
   get reviews() {
-    return ["labelled", "yes", "no"].includes(this.element.dataset.order ?? "");
+    return this.element.dataset.reviews === "true";
   }
 
   /** The offset of the next page. The pictures that have left this order no longer count. */

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"hash/maphash"
 	"strings"
 	"sync/atomic"
@@ -17,6 +18,22 @@ func setOf(words string) map[string]bool {
 		set[word] = true
 	}
 	return set
+}
+
+// singulars has the plurals of things in pictures that Porter2, which knows only
+// regular endings, would part from their singulars.
+var singulars = map[string]string{
+	"men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth", "geese": "goose",
+	"mice": "mouse", "lice": "louse", "oxen": "ox",
+	"calves": "calf", "elves": "elf", "halves": "half", "hooves": "hoof", "knives": "knife", "leaves": "leaf",
+	"loaves": "loaf", "scarves": "scarf", "shelves": "shelf", "thieves": "thief", "wives": "wife",
+	"wolves": "wolf",
+	"buses":  "bus", "busses": "bus", "gases": "gas", "lenses": "lens", "irises": "iris", "ibises": "ibis",
+	"canvases": "canvas", "mantises": "mantis", "oases": "oasis",
+	"algae": "alga", "antennae": "antenna", "larvae": "larva", "nebulae": "nebula", "pupae": "pupa",
+	"bacteria": "bacterium", "cacti": "cactus", "fungi": "fungus", "octopi": "octopus",
+	"bureaus": "bureau", "emus": "emu", "gnus": "gnu", "menus": "menu", "plateaus": "plateau",
+	"tutus": "tutu",
 }
 
 type stemmed struct{ word, stem string }
@@ -38,7 +55,7 @@ func stem(word string) string {
 		return known.stem
 	}
 	word = strings.Clone(word) // or the slot would keep the whole text alive
-	fresh := &stemmed{word, english.Stem(word, true)}
+	fresh := &stemmed{word, english.Stem(cmp.Or(singulars[word], word), true)}
 	slot.Store(fresh)
 	return fresh.stem
 }

@@ -39,6 +39,13 @@ func TestTerms(t *testing.T) {
 	}
 }
 
+func TestPluralsMeetTheirSingulars(t *testing.T) {
+	plural, singular := "Buses, women, children's leaves, irises, geese, emus, horses", "bus woman child leaf iris goose emu horse"
+	if diff := cmp.Diff(text.Terms(singular), text.Terms(plural)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestTokensCarryPositionsAndKinds(t *testing.T) {
 	want := []text.Token{
 		{Term: "the", Spelling: "the", Position: 0, Kind: text.Filler},

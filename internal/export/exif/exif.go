@@ -18,7 +18,7 @@ var strippers = map[string]stripper{
 	"png":  stripPNG,
 	"webp": stripWebP,
 	"avif": stripAVIF,
-	"gif":  func(file []byte) ([]byte, [][]byte) { return file, nil }, // it has no place for EXIF
+	"gif":  stripGIF,
 }
 
 // Strip returns a file without its metadata. It reports false if the picture

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"image"
+	"image/color/palette"
+	"image/gif"
 	"image/jpeg"
 	"image/png"
 	"slices"
@@ -99,12 +101,37 @@ func TestStripRefusesAnAVIFWithMetadata(t *testing.T) {
 	}
 }
 
+// gifs returns a looping animation, and the same with metadata.
+func gifs(t testing.TB) (clean, annotated []byte) {
+	frame := image.NewPaletted(image.Rect(0, 0, 32, 16), palette.Plan9)
+	var g bytes.Buffer
+	if err := gif.EncodeAll(&g, &gif.GIF{Image: []*image.Paletted{frame, frame}, Delay: []int{5, 5}}); err != nil {
+		t.Fatal(err)
+	}
+	text, frames := string(rune(len(secret)))+secret+"\x00", g.String()[:g.Len()-1]
+	return g.Bytes(), []byte(frames + "\x21\xfe" + text + "\x21\xff\x0bXMP DataXMP" + text + ";" + secret)
+}
+
+func TestStripLeavesAGIFItsAnimation(t *testing.T) {
+	clean, annotated := gifs(t)
+	if stripped, ok := Strip(annotated, "gif"); !ok || !bytes.Equal(stripped, clean) {
+		t.Errorf("got %q, %v\nwant %q", stripped, ok, clean)
+	}
+	for length := range clean {
+		if _, ok := Strip(clean[:length], "gif"); ok {
+			t.Errorf("the first %d bytes passed for a whole GIF", length)
+		}
+	}
+}
+
 func FuzzStripIsIdempotent(f *testing.F) {
 	for format, pair := range files(f, tiff(binary.LittleEndian, 1)) {
 		for _, length := range []int{0, 5, 20, len(pair[1]) / 2, len(pair[1])} {
 			f.Add(pair[1][:length], format)
 		}
 	}
+	_, annotated := gifs(f)
+	f.Add(annotated, "gif")
 	f.Fuzz(func(t *testing.T, file []byte, format string) {
 		once, ok := Strip(file, format)
 		if twice, _ := Strip(once, format); ok && !bytes.Equal(once, twice) {

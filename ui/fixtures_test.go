@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"bowerbird/internal/demo/scene"
@@ -45,6 +46,7 @@ type gallery struct {
 	*httptest.Server
 	mu    sync.Mutex
 	paths []string
+	gone  atomic.Value // a path that is no longer served
 }
 
 func newGallery(t testing.TB) *gallery {
@@ -74,7 +76,7 @@ func (g *gallery) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	case kind == "held":
 		<-r.Context().Done()
-	case !slices.Contains(albums, kind):
+	case !slices.Contains(albums, kind), g.gone.Load() == r.URL.Path:
 		http.NotFound(w, r)
 	case err == nil:
 		_, _ = w.Write(drawing(kind, seed).data)

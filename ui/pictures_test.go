@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"fmt"
 	"image/jpeg"
+	"io"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"bowerbird/features"
+	"bowerbird/internal/cli"
 	"bowerbird/store"
 )
 
@@ -39,6 +41,22 @@ func TestAPictureTellsWhereItCameFrom(t *testing.T) {
 	}
 	c.refuses("GET /api/images/999", nil, 404, "picture 999 not found")
 	c.refuses("GET /images/first", nil, 404, "is no picture")
+}
+
+func TestADeadLinkIsMarked(t *testing.T) {
+	c, g := crawled(t)
+	lost := c.lineup("best")[0]
+	g.gone.Store(strings.TrimPrefix(lost.URL, g.URL))
+	for range 2 { // one miss is forgiven
+		if status := cli.Run(t.Context(), []string{"recheck", "--dir", c.dir, "--delay", "0"}, io.Discard, stderrOf{t}); status != 0 {
+			t.Fatalf("recheck exited with %d", status)
+		}
+	}
+	for _, path := range []string{"/", "/?link=dead", fmt.Sprint("/images/", lost.ID)} {
+		if marks := strings.Count(c.must("GET "+path, nil).body, ">Dead link<"); marks != 1 {
+			t.Errorf("%s marks %d links as dead", path, marks)
+		}
+	}
 }
 
 func TestEditsAreSearchable(t *testing.T) {

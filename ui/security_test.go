@@ -75,7 +75,7 @@ func TestATokenGuardsAllButStaticFiles(t *testing.T) {
 		c.refuses(request, nil, 401, "needs its token")
 		c.refuses(request, nil, 401, "needs its token", "Authorization", "Bearer open")
 	}
-	c.refuses("GET /?token=guess", nil, 401, "Sign in")
+	c.refuses("GET /?token=guess", nil, 401, "That did not work")
 	if a := c.send("GET /api/topics", nil, "Authorization", "Bearer open sesame", "Host", "birds.example"); a.status != http.StatusOK {
 		t.Errorf("with the token, under any name: status %d", a.status)
 	}

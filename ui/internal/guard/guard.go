@@ -21,7 +21,7 @@ import (
 // The reasons for which a request is refused.
 var (
 	ErrHost        = errors.New("the console answers only to localhost: to reach it under another name, start it with --token")
-	ErrToken       = errors.New("this console needs its token, which `bowerbird serve` printed when it started")
+	ErrToken       = errors.New("this console needs its token: the one it was started with, or else the one in the URL that it printed")
 	ErrCrossOrigin = errors.New("a page of another site may not change this collection")
 )
 
@@ -61,9 +61,17 @@ func (g Guard) Wrap(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 		default:
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			g.Refuse(w, r, ErrToken)
+			g.Refuse(w, r, tokenError(r))
 		}
 	})
+}
+
+// tokenError keeps a failed sign-in from looking as if nothing had happened.
+func tokenError(r *http.Request) error {
+	if r.URL.Query().Has("token") {
+		return fmt.Errorf("that did not work, and %w", ErrToken)
+	}
+	return ErrToken
 }
 
 // Loopback reports whether a host, with or without its port, can only be this machine.

@@ -13,7 +13,7 @@ func TestRecheckCommand(t *testing.T) {
 	wantRun(t, collectiontest.Open(t, t.TempDir()).Dir(), 0, "no topic", "recheck")
 
 	wantRun(t, c.Dir(), 0, "", "topic", "add", "twilight", "--like", c.Picture("sunset-2.jpg").File)
-	busy, err := c.Store.Topic(t.Context(), collectiontest.Topic)
+	busy, err := c.Topic(t.Context(), collectiontest.Topic)
 	c.Must(err)
 	unlock, err := c.LockTopic(t.Context(), busy)
 	c.Must(err)

@@ -36,8 +36,11 @@ func signal(c chan struct{}) {
 
 func (k *keeper) start(ctx context.Context) (*curate.Judge, error) {
 	judge, err := k.curator.CatchUp(ctx, k.topic)
+	if err != nil {
+		return nil, err
+	}
 	k.judge.Store(judge)
-	return judge, err
+	return judge, judge.Descriptor.Missing
 }
 
 func (k *keeper) run(ctx context.Context) error {

@@ -54,9 +54,11 @@ func (s *Store) DescriptorID(ctx context.Context, name, version string) (int64, 
 	return id, err
 }
 
-// HasDescriptor reports whether the collection has used any version of a descriptor.
-func (s *Store) HasDescriptor(ctx context.Context, name string) (bool, error) {
-	return read(ctx, s, func(db *session) bool { return value[bool](db, `SELECT 1 FROM descriptors WHERE name = ?`, name) })
+// NewestDescriptorID returns the id of the last version of a descriptor that the collection has met, or 0.
+func (s *Store) NewestDescriptorID(ctx context.Context, name string) (int64, error) {
+	return read(ctx, s, func(db *session) int64 {
+		return value[int64](db, `SELECT id FROM descriptors WHERE name = ? ORDER BY id DESC LIMIT 1`, name)
+	})
 }
 
 // lacksVector holds for a picture i that should have a descriptor's vector and does not.

@@ -41,7 +41,7 @@ func (a *app) descriptor(name string) (features.Descriptor, error) {
 func (a *app) consoleDescriptors(ctx context.Context, s *store.Store) func(string) (features.Descriptor, error) {
 	return func(name string) (features.Descriptor, error) {
 		if neural.IsPath(name) {
-			if used, err := s.HasDescriptor(ctx, name); err != nil || !used {
+			if id, err := s.NewestDescriptorID(ctx, name); err != nil || id == 0 {
 				return nil, cmp.Or(err, errFolderInRequest)
 			}
 		}

@@ -117,6 +117,23 @@ func TestStoredPicturesNeedNoRuntime(t *testing.T) {
 	u.wants(exitFailed, "run `bowerbird model runtime`", "topic", "score", "sea", u.photos("city", 1))
 }
 
+func TestATopicOutlivesItsModel(t *testing.T) {
+	u := newModelUser(t, neuraltest.Runtime(t))
+	model, reefs := neuraltest.Folder(t, onnx.Batch), u.photos("reef", 4)
+	u.wants(exitDone, "Added 4", "add", "--descriptor", model, reefs)
+	u.wants(exitDone, "4 examples", "topic", "add", "sea", "--descriptor", model, "--like", reefs)
+	if err := os.RemoveAll(model); err != nil {
+		t.Fatal(err)
+	}
+	u.wants(exitDone, "sea", "topic", "list")
+	u.wants(exitDone, "3 examples and 1 counter-example", "label", "sea", "no", "4")
+	u.wants(exitDone, "1.jpg", "search", "--topic", "sea", "--like", "1")
+	u.wants(exitDone, "Exported 3", "export", "sea", "--out", filepath.Join(t.TempDir(), "out"))
+	u.wants(exitFailed, model, "topic", "score", "sea", u.photos("city", 1))
+	u.wants(exitFailed, model, "crawl", "sea", "http://127.0.0.1:1/")
+	u.wants(exitDone, "3 examples", "topic", "set", "sea", "--descriptor", "classic")
+}
+
 func TestTheConsoleReadsOnlyFoldersThatTheCollectionUses(t *testing.T) {
 	u := newModelUser(t, neuraltest.Runtime(t))
 	used := neuraltest.Folder(t, 1)

@@ -56,7 +56,8 @@ func BuiltIn(name string) (features.Descriptor, error) {
 // A Descriptor is a descriptor with the id that its vectors are stored under.
 type Descriptor struct {
 	features.Descriptor
-	ID int64
+	ID      int64
+	Missing error // see StoredDescriptor
 
 	store *store.Store
 }
@@ -76,7 +77,7 @@ func (c *Curator) Descriptor(ctx context.Context, name string) (Descriptor, erro
 	if err != nil {
 		return Descriptor{}, err
 	}
-	c.descriptors[name] = Descriptor{found, id, c.store}
+	c.descriptors[name] = Descriptor{Descriptor: found, ID: id, store: c.store}
 	return c.descriptors[name], nil
 }
 

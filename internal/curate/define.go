@@ -45,7 +45,7 @@ func (c *Curator) Define(ctx context.Context, name string, d Definition) (store.
 		Descriptor: cmp.Or(d.Descriptor, current.Descriptor, DefaultDescriptor),
 		Words:      d.Words, Threshold: d.Threshold, MinSize: d.MinSize,
 	}
-	descriptor, err := c.Descriptor(ctx, change.Descriptor)
+	descriptor, err := c.StoredDescriptor(ctx, change.Descriptor)
 	if err != nil {
 		return store.Topic{}, err
 	}

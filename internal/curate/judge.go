@@ -59,7 +59,7 @@ func (c *Curator) Judge(ctx context.Context, name string, growth float64) (*Judg
 		return nil, err
 	}
 	judge := &Judge{Topic: t, words: parseKeywords(t.Words)}
-	if judge.Descriptor, err = c.Descriptor(ctx, t.Descriptor); err != nil {
+	if judge.Descriptor, err = c.StoredDescriptor(ctx, t.Descriptor); err != nil {
 		return nil, err
 	}
 	c.mu.Lock()

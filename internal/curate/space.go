@@ -41,7 +41,8 @@ func (c *Curator) Space(ctx context.Context, d Descriptor) (Space, error) {
 		return Space{}, err
 	}
 	// While there are few pictures, each one counts and fitting is quick.
-	if stored.Version == 0 || outgrown(stored.Size, size, spaceGrowth) || stored.Size < 32 && size > stored.Size {
+	outdated := outgrown(stored.Size, size, spaceGrowth) || stored.Size < 32 && size > stored.Size
+	if stored.Version == 0 || outdated && d.Missing == nil {
 		if err := c.fitSpace(ctx, d, store.Space{Version: stored.Version + 1, Size: size}); err != nil {
 			return Space{}, err
 		}
@@ -63,6 +64,9 @@ func (c *Curator) Space(ctx context.Context, d Descriptor) (Space, error) {
 }
 
 func (c *Curator) fitSpace(ctx context.Context, d Descriptor, next store.Space) error {
+	if d.Missing != nil {
+		return d.Missing
+	}
 	sample, err := c.store.SampleVectors(ctx, d.ID, spaceSample)
 	if err != nil {
 		return err

@@ -30,7 +30,7 @@ func (e *Engine) readExamples(ctx context.Context, q Query, descriptor string) (
 	if len(q.Like)+len(q.Unlike) == 0 {
 		return nil, nil
 	}
-	d, err := e.curator.Descriptor(ctx, descriptor)
+	d, err := e.curator.StoredDescriptor(ctx, descriptor)
 	if err != nil {
 		return nil, err
 	}

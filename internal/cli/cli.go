@@ -32,6 +32,8 @@ type app struct {
 	stdout io.Writer
 	stderr *messages
 	models func() (*neural.Cache, error)
+
+	unwritten error // why some result did not reach stdout
 }
 
 // Run runs a command line, without the program's name, and returns its exit status.
@@ -42,7 +44,9 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	command, err := root.ExecuteContextC(ctx)
-	a.stderr.endStatus()
+	if a.stderr.endStatus(); err == nil && a.unwritten != nil {
+		err = failure{a.unwritten}
+	}
 	_, failed := errors.AsType[failure](err)
 	_, misused := errors.AsType[usageError](err)
 	switch {

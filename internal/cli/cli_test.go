@@ -3,6 +3,7 @@ package cli_test
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"bowerbird/internal/cli"
 	"bowerbird/internal/demo/scene"
 )
 
@@ -173,5 +175,14 @@ func TestSeedFilesReportEveryBadLineAndKeepTheRest(t *testing.T) {
 	wantRun(t, dir, 0, "Removed 1 seed.", "seeds", "remove", "t", "a.example")
 	if got := wantRun(t, dir, 0, "", "seeds", "list", "t"); got != "https://c.example/x\n" {
 		t.Errorf("the seeds are %q", got)
+	}
+}
+
+func TestResultsThatCannotBeWrittenFailTheCommand(t *testing.T) {
+	reader, closed := io.Pipe()
+	reader.Close()
+	var stderr strings.Builder
+	if status := cli.Run(t.Context(), []string{"version"}, closed, &stderr); status != 1 || !strings.Contains(stderr.String(), "closed pipe") {
+		t.Errorf("status %d: %s", status, &stderr)
 	}
 }

@@ -27,7 +27,14 @@ func printable(s string) string {
 // print writes a line of results for a person.
 func (a *app) print(format string, args ...any) {
 	a.stderr.endStatus()
-	fmt.Fprintln(a.stdout, printable(fmt.Sprintf(format, args...)))
+	a.writeLine(printable(fmt.Sprintf(format, args...)))
+}
+
+// writeLine keeps a failure for the end, where it fails the command.
+func (a *app) writeLine(line string) {
+	if _, err := fmt.Fprintln(a.stdout, line); err != nil {
+		a.unwritten = err
+	}
 }
 
 // emit writes a line of results for a program.
@@ -77,7 +84,7 @@ func (a *app) table(rows [][]string) {
 		for i, cell := range row {
 			line.WriteString(runewidth.FillRight(cell, widths[i]+2))
 		}
-		fmt.Fprintln(a.stdout, strings.TrimRight(line.String(), " "))
+		a.writeLine(strings.TrimRight(line.String(), " "))
 	}
 }
 

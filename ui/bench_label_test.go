@@ -89,6 +89,7 @@ const trialTopic = "/api/topics/trial"
 
 // An outcome is a topic after some labelling.
 type outcome struct {
+	topicReport
 	ranked   []store.Record // the unlabelled pictures, best first
 	accepted []store.Record
 }
@@ -112,6 +113,7 @@ func (t trial) run(files []file, report func(metric string, value float64)) {
 		right := slices.DeleteFunc(slices.Clone(o.accepted), func(r store.Record) bool { return !t.wants(r) })
 		f1[way] = 2 * float64(len(right)) / float64(len(o.accepted)+len(files))
 		report(way+"-F1", f1[way])
+		report(way+"-estimated-F1", 2/(1/o.Expected.Precision+1/o.Expected.Recall))
 		report(way+"-heldout-AP", t.averagePrecision(o.ranked, untouched))
 	}
 	if f1["uncertain"] > f1["random"] {
@@ -135,8 +137,7 @@ func (t trial) teach(examples []file, nextPage func() []store.Record) outcome {
 		}
 		labelled += max(len(page), 1)
 	}
-	t.settled(trialTopic)
-	return outcome{t.whole("best"), t.whole("accepted")}
+	return outcome{t.settled(trialTopic), t.whole("best"), t.whole("accepted")}
 }
 
 // randomPage draws with the trial's own dice, so that a run can be repeated.

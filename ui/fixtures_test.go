@@ -109,6 +109,7 @@ type (
 		Threshold                float64
 		AutoThreshold            bool `json:"auto_threshold"`
 		Learning                 bool
+		Expected                 struct{ Precision, Recall float64 }
 	}
 	crawlReport struct {
 		Crawling        bool

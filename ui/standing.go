@@ -33,14 +33,24 @@ func (s standing) expectAt(threshold float64) expectation {
 	e := expectation{labels: s.Likes + s.Unlikes}
 	var right, wanted float64
 	for _, band := range s.bands {
-		if wanted += band.Sum; float64(band.Hundredths) >= math.Round(100*threshold) {
-			e.Pictures, right = e.Pictures+band.Pictures, right+band.Sum
+		onTopic := float64(band.Pictures) * doubted(band.Sum/float64(band.Pictures), e.labels)
+		if wanted += onTopic; float64(band.Hundredths) >= math.Round(100*threshold) {
+			e.Pictures, right = e.Pictures+band.Pictures, right+onTopic
 		}
 	}
 	if right > 0 {
 		e.Precision, e.Recall = right/float64(e.Pictures), right/wanted
 	}
 	return e
+}
+
+// doubted discounts a score. A model with few labels is too sure of itself, above
+// all of look-alikes that nobody has yet turned down. Labels, at 0 and 1, stand.
+func doubted(score float64, labels int) float64 {
+	const firstDoubt, halvedAt = 2.0, 50 // fitted to BenchmarkLabelling's trials
+	doubt := firstDoubt * halvedAt / float64(halvedAt+labels)
+	logOdds := math.Log(score/(1-score))/(1+doubt) - doubt
+	return 1 / (1 + math.Exp(-logOdds))
 }
 
 // after continues the history of the standing before. Undone labels take their steps with them.

@@ -42,7 +42,7 @@ var meanings = map[string]string{
 	"small_picture": "a very small picture",
 	"banner":        "shaped like a banner",
 	"flat":          "a flat graphic",
-	"gif":           "a GIF; --gifs takes them",
+	"gif":           "a GIF; crawl --gifs takes them",
 	"bullet":        "used many times on one page",
 	"placeholder":   "a placeholder, served for many different URLs",
 	"deleted":       "deleted by a curator",

@@ -40,7 +40,10 @@ bench: BENCH = go test -tags $(TAGS) -run '^$$' -timeout 1h -benchtime 1x
 bench:
 	$(BENCH) -bench . .
 	for kind in baseline progressive png; do $(BENCH) -bench TwentyHuge/$$kind ./features || exit; done
-	$(if $(PHOTOS),$(BENCH) -bench Scrapy . -photos $(abspath $(PHOTOS)))
+	$(BENCH) -bench Load ./ui
+	$(BENCH) -bench Search -benchtime 100x ./internal/search -pictures 100000
+	$(if $(PHOTOS),$(BENCH) -bench 'Scrapy|Relevance|PhotoHarvest' . -photos $(abspath $(PHOTOS)))
+	$(if $(PHOTOS),$(BENCH) -bench Labelling ./ui -photos $(abspath $(PHOTOS)))
 	$(if $(PHOTOS),python3 features/testdata/pillow_ratio.py $(PHOTOS))
 
 # Rewrites the generated part of docs/commands.md.

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -56,6 +57,9 @@ func (a Access) check() error {
 	}
 	if a.Listen != "" && a.CredentialsFile != "" {
 		return errors.New("the embedded server takes a password or a token; a credentials file needs a server of your own")
+	}
+	if a.Listen != "" && a.CAFile != "" && a.CertFile == "" {
+		return errors.New("the embedded server checks workers' certificates only if it has its own: give --cluster-cert and --cluster-key too")
 	}
 	// A certificate identifies a client, but a server only if it asks clients for theirs.
 	identified := a.Token != "" || a.CredentialsFile != "" || a.CertFile != "" && (a.Listen == "" || a.CAFile != "")
@@ -163,6 +167,16 @@ func (l *link) embed(a Access) (client []nats.Option, err error) {
 		return nil, errors.New("it did not become ready")
 	}
 	return []nats.Option{nats.InProcessServer(l.server), nats.UserInfo(o.Username, o.Password), nats.Token(o.Authorization)}, nil
+}
+
+// broken returns an error once the client has stopped mending the connection,
+// as it does when its credentials are refused twice.
+func (l *link) broken() error {
+	if !l.IsClosed() {
+		return nil
+	}
+	return fmt.Errorf("the cluster has closed the connection for good; check the credentials and start again: %w",
+		cmp.Or(l.LastError(), nats.ErrConnectionClosed))
 }
 
 func (l *link) close() {

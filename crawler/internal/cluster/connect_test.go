@@ -24,7 +24,8 @@ func TestOnlyLoopbackGoesWithoutCredentials(t *testing.T) {
 		{URL: "nats://a.example"}: false, {URL: "nats://127.0.0.1, nats://a.example"}: false,
 		{Listen: ":4222"}: false, {Listen: "0.0.0.0:4222", CertFile: "c", KeyFile: "k"}: false,
 		{URL: "nats://u:secret@a.example"}: true, {URL: "tls://a.example", CredentialsFile: "f"}: true, {Listen: ":4222", Token: "t"}: true,
-		{URL: "http://u:secret@127.0.0.1"}: false, {URL: "localhost", Listen: "localhost:1"}: false,
+		{Listen: "localhost:1", CAFile: "ca"}: false,
+		{URL: "http://u:secret@127.0.0.1"}:    false, {URL: "localhost", Listen: "localhost:1"}: false,
 	} {
 		if err := a.check(); (err == nil) != ok || err != nil && strings.Contains(err.Error(), "secret") {
 			t.Errorf("%+v: %v", a, err)
@@ -101,5 +102,25 @@ func TestCredentialsFile(t *testing.T) {
 	g.open()
 	if got := visitLater(t.Context(), r, job(g.url))(); got.Page == nil {
 		t.Errorf("result = %+v", got)
+	}
+}
+
+func TestRevokedCredentialsEndBothSides(t *testing.T) {
+	t.Parallel()
+	server := startNATS(t, "-js", "--auth", "old")
+	a := server.access()
+	a.Token = "old"
+	r, book := coordinator(t, a)
+	w := startWorker(t, a)
+	eventually(t, "the worker joins", func() bool { return book.has("has joined") })
+	server.kill()
+	server.args[len(server.args)-1] = "new"
+	server.start()
+
+	_, visitErr := r.Visit(t.Context(), job(newGate(t).url))
+	for side, err := range map[string]error{"crawl": visitErr, "worker": w.ended()} {
+		if err == nil || !strings.Contains(err.Error(), "check the credentials") {
+			t.Errorf("the %s ended with %v", side, err)
+		}
 	}
 }

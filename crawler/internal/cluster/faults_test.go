@@ -79,6 +79,7 @@ func TestALostWorkersJobComesBackAndItsLateResultIsDropped(t *testing.T) {
 	}
 	late, err := r.link.SubscribeSync(resultSubject(r.crawl))
 	must(t, err)
+	must(t, r.link.Flush()) // or the result may reach the server before the subscription
 	g.open()
 	<-visited
 	msg, err := late.NextMsgWithContext(t.Context())

@@ -88,6 +88,9 @@ func (r *Remote) Visit(ctx context.Context, job visit.Job) (visit.Result, error)
 	watch := time.NewTicker(r.timing.heartbeat())
 	defer watch.Stop()
 	for offeredAt := (time.Time{}); ; {
+		if err := r.link.broken(); err != nil {
+			return visit.Result{}, err
+		}
 		var state ticket
 		r.locked(func() { state = *t })
 		if state.worker == "" && time.Since(offeredAt) >= r.timing.reoffer() && r.publish(ctx, o) {

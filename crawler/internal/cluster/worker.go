@@ -69,6 +69,9 @@ func (w *worker) run(parent context.Context) (err error) {
 	for slots := make(chan struct{}, w.Slots); ctx.Err() == nil; {
 		slots <- struct{}{}
 		o, found := w.next(ctx)
+		if err := w.link.broken(); err != nil {
+			stop(err)
+		}
 		group.Go(func() {
 			defer func() { <-slots }()
 			if !found {

@@ -142,9 +142,11 @@ var (
 	// Short names such as "sid" also number real things, so they count as
 	// session ids only with a long hexadecimal value.
 	noiseParameter = regexp.MustCompile(`(?i)^(` +
-		`(utm_\w*|fbclid|gclid|dclid|gbraid|wbraid|msclkid|yclid|igshid|mc_cid|mc_eid|_ga|_gl|` +
+		`(utm_\w*|fbclid|gclid|dclid|gbraid|wbraid|msclkid|yclid|igshid|mc_cid|mc_eid|_ga|_gl|replytocom|` +
 		`phpsessid|jsessionid|aspsessionid\w*|sessionid|session_id|sessid|cfid|cftoken|oscsid|zenid)(=.*)?|` +
 		`(sid|session)=[0-9a-f]{16,})$`)
+	// Apache and nginx offer each directory listing in eight orders.
+	listingOrder = regexp.MustCompile(`^C=[NMSD][;&]O=[AD]$`)
 )
 
 func withoutPathSession(path string) string {
@@ -158,7 +160,10 @@ func withoutNoise(query string) string {
 	kept := slices.DeleteFunc(strings.Split(query, "&"), func(parameter string) bool {
 		return parameter == "" || noiseParameter.MatchString(parameter)
 	})
-	return strings.Join(kept, "&")
+	if query = strings.Join(kept, "&"); listingOrder.MatchString(query) {
+		return ""
+	}
+	return query
 }
 
 // Key is equal for URLs that differ only in the order of their parameters.

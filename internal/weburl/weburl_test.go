@@ -25,6 +25,8 @@ func TestResolveGivesOneSpelling(t *testing.T) {
 		"/p;jsessionid=AB12?PHPSESSID=": "https://example.org/p",
 		"/p?sid=0123456789abcdef0123":   "https://example.org/p",
 		"/p?sid=42":                     "https://example.org/p?sid=42",
+		"/pub/?C=M;O=A":                 "https://example.org/pub/",
+		"/p?replytocom=5":               "https://example.org/p",
 		"?":                             "https://example.org/a/b.html",
 	} {
 		if got, err := base.Resolve(ref); got != want {

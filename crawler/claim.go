@@ -152,6 +152,7 @@ func (c *crawl) claimEntry(tx *store.CrawlTx, e store.Entry) *task {
 		makeConditional(t.job.Header, tx.Validators(e.ID))
 	}
 	if e.Kind == store.Page {
+		t.barred = e.Depth > 0 && e.ViaID != 0 && tx.Entry(e.ViaID).Reason == optOut
 		c.progress.Pages++
 		c.pagesInFlight++
 		c.ranker.forget(e.ID)

@@ -52,6 +52,32 @@ func TestPicturesAreStoredWithTheirText(t *testing.T) {
 	}
 }
 
+func TestLinkedPicturesWithoutAnExtension(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	s := b.site()
+	s.photo("/thumb.jpg", "reef")
+	s.photo("/attachments/2", "reef")
+	full := s.photo("/attachments/1", "reef")
+	s.page("/", `<a href="/attachments/1"><img src="thumb.jpg" alt="A reef"></a><a href="/closed">more</a>`)
+	s.page("/closed", `<meta name=robots content=noimageindex><a href="/attachments/2">mine</a>`)
+	b.crawl(s.home())
+	if r := b.record(full); r.Caption != "A reef" || len(b.images(0)) != 2 {
+		t.Errorf("%d pictures, and the linked one is %+v", len(b.images(0)), r)
+	}
+}
+
+func TestPagesWithOddHeaders(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	s := b.site()
+	s.route("/", reply(http.StatusOK, []byte("Moved"), "Content-Type", "text/html", "Refresh", "0; url=/untyped"))
+	s.route("/untyped", reply(http.StatusOK, []byte("<center><img src=a.jpg>"), "Content-Type", ""))
+	s.photo("/a.jpg", "reef")
+	b.crawl(s.home())
+	s.wantRequests(map[string]int{"/a.jpg": 1})
+}
+
 func TestEveryLossHasItsReason(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)

@@ -93,6 +93,9 @@ func (c *crawl) recordPicture(tx *store.CrawlTx, t *task) {
 
 func (c *crawl) storePicture(tx *store.CrawlTx, t *task) store.Arrival {
 	tx.SaveAnswer(t.entry.ID, validators(t.result.Header), c.now)
+	if t.entry.Kind == store.Page {
+		adoptLinks(tx, t.entry.ID)
+	}
 	a := tx.SaveImage(t.entry, t.content, c.Settings.PlaceholderPaths)
 	if a.Outcome == store.Junk {
 		return a
@@ -120,4 +123,12 @@ func (c *crawl) storePicture(tx *store.CrawlTx, t *task) store.Arrival {
 		c.progress.Duplicates++
 	}
 	return a
+}
+
+// adoptLinks gives a picture that was taken for a page, having no extension, the
+// pages that link to it and their words.
+func adoptLinks(tx *store.CrawlTx, id int64) {
+	for _, link := range tx.Inlinks(id) {
+		tx.SaveOccurrence(store.Occurrence{URLID: id, PageID: link.FromID, Tag: "link", Anchor: link.Anchor})
+	}
 }

@@ -22,6 +22,7 @@ type task struct {
 	lenderID int64       // the host that is asked for it, if it has moved to another
 	via      string      // the URL that led to the entry
 	followUp followUp
+	barred   bool // it is linked from a page that opts its pictures out, so it may only be a page
 	job      visit.Job
 
 	result  visit.Result
@@ -83,7 +84,9 @@ func (c *crawl) perform(ctx context.Context, visitor visit.Visitor, t *task) {
 	c.done <- t
 }
 
-func (t *task) optedOut() bool { return t.result.Robots.NoImages || t.result.Robots.NoIndex }
+func (t *task) optedOut() bool {
+	return t.barred || t.result.Robots.NoImages || t.result.Robots.NoIndex
+}
 
 // appraise scores a picture and, if it is to be kept, makes its file durable.
 func (c *crawl) appraise(ctx context.Context, t *task) (err error) {

@@ -31,9 +31,11 @@ func (d *document) lazyBackground(e *element) string {
 			if looksLikeReference(ref) {
 				return d.resolve(ref)
 			}
+		case "data-bgset":
+			return d.largest([]*html.Node{e.Node}, a.Key)
 		case "data-src", "data-original", "data-image":
 			// Scripts, frames and videos are loaded by the same attributes.
-			if name, _, _ := strings.Cut(ref, "?"); e.Data != "source" && typeOfName(name) == pictureFile {
+			if e.Data != "source" && namesPicture(ref) && !d.linksTo(e, ref) {
 				return cmp.Or(d.largest([]*html.Node{e.Node}, lazySrcsets...), d.resolve(ref))
 			}
 		}

@@ -30,6 +30,7 @@ const (
 type Options struct {
 	Wrappers []Wrapper
 	Agent    string // the crawler's robots token, for <meta name=TOKEN>
+	Refresh  string // the Refresh header, which means what the <meta> does
 }
 
 // A Page is everything that the crawler wants from one HTML document.
@@ -82,7 +83,7 @@ func Parse(body []byte, pageURL, contentType string, o Options) (Page, error) {
 		return Page{}, err
 	}
 	root, complete := buildTree(toUTF8(body, contentType))
-	doc, err := scan(newOutline(root), self, o.Agent)
+	doc, err := scan(newOutline(root), self, o)
 	if err != nil {
 		return Page{}, fmt.Errorf("page URL %q: %w", pageURL, err)
 	}

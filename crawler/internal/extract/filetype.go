@@ -28,6 +28,12 @@ func typeOf(url string) fileType {
 	return typeOfName(name)
 }
 
+// namesPicture reports whether a reference, not yet resolved, has a picture's extension.
+func namesPicture(ref string) bool {
+	name, _, _ := strings.Cut(strings.TrimSpace(ref), "?")
+	return typeOfName(name) == pictureFile
+}
+
 func typeOfName(name string) fileType {
 	switch strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")) {
 	case "jpg", "jpeg", "jpe", "jfif", "png", "gif", "webp", "avif", "bmp", "tif", "tiff", "heic", "heif", "jxl":

@@ -29,7 +29,14 @@ var (
 	anyPicture = regexp.MustCompile(`^(` +
 		`(_?dsc[nf]?|_?mg|pict|pxl|p|img|image|photo|picture|pic|thumbnail|untitled|null|undefined)[ _\d-]*|` +
 		`(click (here )?(to|for) )?(enlarge|zoom|download|(view |a )?(larger|full[ -]?size)( image| version)?)|` +
-		`click here|(read )?more)$`)
+		`(click|tap) (on )?(the |this )?(image|picture|photo|thumbnail) (to enlarge|for (a )?(larger|bigger|full[ -]?size)( \w+)?)|` +
+		`original( file| image| size)?|full resolution|\d{8}[_-]\d{6,9}|` +
+		`(zum )?vergrößern( (bitte )?(an)?klicken)?|(cliquez (ici )?pour )?agrandir( l.image)?|((haz )?clic para )?ampliar( imagen)?|` +
+		`(нажмите,? (для увеличения|чтобы увеличить)|увеличить)( изображени[ея])?|` +
+		`[点點][击擊](查看|看)?(大[图圖]|原[图圖]|放大)|查看[大原][图圖]|(クリック(で|して|すると))?拡大(します|する|表示)?|` +
+		`click here|(read )?more)[.!。]?$`)
+	// A server's directory listing gives a name, a time and a size, in one line or in cells.
+	listingLine = regexp.MustCompile(`(?i)^(\S+\.(jpe?g|png|gif|webp|avif)|(.* )?\d{2,4}-\w{2,3}-\d{2,4} \d\d:\d\d(:\d\d)? ?[\d.]+[KMG]?)$`)
 )
 
 // unlessFiller drops what an editor or a template puts where the author wrote
@@ -41,3 +48,6 @@ func unlessFiller(text string) string {
 	}
 	return text
 }
+
+// isListingLine reports whether the text around a picture only lists its file.
+func isListingLine(text string) bool { return listingLine.MatchString(strings.TrimSpace(text)) }

@@ -23,6 +23,15 @@ func TestImgSources(t *testing.T) {
 		{"lazy flag", `<img src=a.jpg data-lazy=true data-image='{"a":"b.c"}'>`, list("a.jpg")},
 		{"lazy template", `<img src=a.jpg data-src="/{width}/a.jpg">`, list("a.jpg")},
 		{"lazy srcset", `<img src=p.gif data-src=s.jpg data-srcset="s.jpg 1x, l.jpg 2x">`, list("l.jpg")},
+		{"original", `<img src=s.jpg srcset="m.jpg 600w" data-orig-file=l.jpg>`, list("l.jpg")},
+		{"unreadable original", `<img src=s.jpg data-orig-file=l.tif><img src=t.jpg data-large=1.5>`, list("s.jpg", "t.jpg")},
+		{"unknown loader", `<img src=blank.png data-thumb-src=t.jpg data-xy-src=a.jpg><img xy-lazy-srcset="s.jpg 1x, l.jpg 2x">`, list("a.jpg", "l.jpg")},
+		{"no placeholder", `<img src=a.jpg data-url=/post/ data-xy-src=b.jpg>`, list("a.jpg")},
+		{"lazy src in srcset", `<img data-src=s.jpg srcset="s.jpg 300w, l.jpg 900w">`, list("l.jpg")},
+		{"src beyond srcset", `<img src=l.jpg width=1600 srcset="s.jpg 300w, m.jpg 900w">`, list("l.jpg")},
+		{"template with widths", `<img src=s.jpg data-src="a_{width}x.jpg" data-widths="[180, 900, 360]">`, list("a_900x.jpg")},
+		{"embedded", `<object data=a.jpg></object><embed src=b.png><embed src=player>`, list("a.jpg", "b.png")},
+		{"XHTML", `<title/><script src="x.js"/><img src="a.jpg"/>`, list("a.jpg")},
 		{"srcset", `<img src=s.jpg srcset="l.jpg 900w, m.jpg 400w">`, list("l.jpg")},
 		{"placeholder srcset", `<img src=a.jpg srcset="data:image/gif;base64,R0lG 1w">`, list("a.jpg")},
 		{"picture", `<picture><source srcset="m.webp, l.webp 2x"><img src=s.jpg></picture>`, list("l.webp")},
@@ -40,7 +49,7 @@ func TestImgSources(t *testing.T) {
 }
 
 func TestLazyAttributesReplaceThePlaceholder(t *testing.T) {
-	for _, key := range slices.Concat(lazySrcs, lazySrcsets) {
+	for _, key := range slices.Concat(fullSrcs, lazySrcs, lazySrcsets) {
 		check(t, each(parse(t, "<img src=wait.gif "+key+"=a.jpg>").Images, imageURL), list("a.jpg"))
 	}
 }
@@ -52,6 +61,7 @@ func TestBackgrounds(t *testing.T) {
 		{"escapes", `<p style="background: url(x\2f y\/a.jpg)">`, list("x/y/a.jpg")},
 		{"other property", `<p style="background: red; cursor: url(a.png)">`, nil},
 		{"lazy", `<p style="background: url(wait.gif)" data-bg=a.jpg><p data-bg="url(b.jpg)"><p data-bg=dark>`, list("a.jpg", "b.jpg")},
+		{"lazy set", `<div data-bgset="s.jpg 180w 120h, l.jpg 900w 600h"></div>`, list("l.jpg")},
 		{"lazy element", `<div data-src=s.jpg data-srcset="l.jpg 900w"></div><div data-src=player.html></div>`, list("l.jpg")},
 	})
 }
@@ -61,6 +71,7 @@ func TestMetadataImages(t *testing.T) {
 		{"Open Graph", `<meta property=og:image content=a.jpg><meta property=og:image:secure_url content=s.jpg>`, list("a.jpg")},
 		{"Twitter", `<meta name=twitter:image content="i?a=1&amp;amp;b=2">`, list("i?a=1&b=2")},
 		{"image_src", `<link rel=image_src href=a.jpg><link rel=icon href=b.png>`, list("a.jpg")},
+		{"microdata", `<meta itemprop=image content=a.jpg><link itemprop=contentUrl href=b.jpg><meta itemprop=contentUrl content=/film>`, list("a.jpg", "b.jpg")},
 		{"JSON-LD list", jsonLD(`{"image": ["a.jpg", {"url": "b.jpg"}, {"@list": ["c.jpg"]}], "url": "page"}`), list("a.jpg", "b.jpg", "c.jpg")},
 		{"JSON-LD graph", jsonLD(`{"@graph": [{"@type": ["ImageObject"], "contentUrl": "a.jpg", "url": "page"}]}`), list("a.jpg")},
 		{"JSON-LD logo", jsonLD(`{"publisher": {"logo": {"@type": "ImageObject", "url": "a.png"}}}`), nil},

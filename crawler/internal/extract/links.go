@@ -24,7 +24,10 @@ type anchor struct {
 
 func (d *document) visitAnchor(e *element) {
 	label := cmp.Or(e.attr("title"), e.attr("aria-label"), e.attr("alt"))
-	href, text := e.attr("href"), pool(d.textOf(e), clean(label))
+	href, text := e.attr("href"), pool(d.textOf(e), cleanMarkup(label))
+	if isScripted(href) {
+		href = scriptedTarget(e)
+	}
 	if t := d.addLink(e, href, text); t != nil {
 		_, fragment, _ := strings.Cut(href, "#")
 		a := anchor{t, fragment}
@@ -36,7 +39,7 @@ func (d *document) visitLinkElement(e *element) {
 	switch rel := e.attr("rel"); {
 	case hasToken(rel, "next"), hasToken(rel, "prev"):
 		d.addLink(e, e.attr("href"), clean(e.attr("title")))
-	case hasToken(rel, "image_src"):
+	case hasToken(rel, "image_src"), isImageProperty(e, e.attr("href")):
 		d.mention(e, e.attr("href"))
 	}
 }
@@ -62,6 +65,12 @@ func (d *document) addLink(e *element, ref, text string) *target {
 		d.record(&sighting{element: e, tag: tagLink, url: url})
 	}
 	return t
+}
+
+// linksTo reports whether e is itself a link to ref.
+func (d *document) linksTo(e *element, ref string) bool {
+	t := d.anchors[e].target
+	return t != nil && t.url == d.resolve(ref)
 }
 
 // linkAround returns the link that e is, or is in, if any.
@@ -112,6 +121,12 @@ func (d *document) thumbnails(images []Image) map[*target]Image {
 		}
 	}
 	return thumbnails
+}
+
+func (d *document) addRefresh(e *element, content string) {
+	if t := d.addLink(e, refreshTarget(content), ""); t != nil {
+		d.refresh = t.url
+	}
 }
 
 // refreshTarget returns the reference in a refresh value: "5; url='next.html'".

@@ -26,15 +26,22 @@ func (d *document) visitMeta(e *element, agent string) {
 	case name == "robots" || name == "x-robots-tag" || name != "" && strings.EqualFold(name, agent):
 		m.robots.read(content, agent)
 	case name == "refresh":
-		if t := d.addLink(e, refreshTarget(content), ""); t != nil {
-			d.refresh = t.url
-		}
+		d.addRefresh(e, content)
 	case name == "keywords":
 		m.keywords = pool(m.keywords, clean(content))
 	case name == "description":
 		m.description = cmp.Or(m.description, clean(content))
 	}
+	if isImageProperty(e, content) {
+		d.mention(e, content)
+	}
 	d.visitPreview(e, cmp.Or(strings.ToLower(e.attr("property")), name), content)
+}
+
+// isImageProperty reports whether e names a picture in microdata. Videos have a contentUrl too.
+func isImageProperty(e *element, ref string) bool {
+	property := e.attr("itemprop")
+	return hasToken(property, "image") && looksLikeReference(ref) || hasToken(property, "contentUrl") && namesPicture(ref)
 }
 
 // visitPreview reads the properties of Open Graph and Twitter cards.

@@ -33,6 +33,7 @@ var patterns = []pattern{
 	{statedCaption, func(i *Image) *string { return &i.Caption }, direct},
 	{figureCaption, func(i *Image) *string { return &i.Caption }, structural},
 	{lightboxCaption, func(i *Image) *string { return &i.Caption }, structural},
+	{classedCaption, func(i *Image) *string { return &i.Caption }, structural},
 	{altAndTitle, func(i *Image) *string { return &i.Alt }, direct},
 	{linksToPicture, func(i *Image) *string { return &i.Anchor }, direct},
 	{linksToSameTarget, func(i *Image) *string { return &i.Anchor }, direct},
@@ -55,7 +56,9 @@ func (d *document) describe(image *Image, sightings []*sighting) {
 		field := p.field(image)
 		for _, s := range sightings {
 			if p.applies(s, image, wrapped) {
-				*field = pool(*field, p.find(d, s))
+				if text := p.find(d, s); p.standing != guess || !isListingLine(text) {
+					*field = pool(*field, text)
+				}
 			}
 		}
 		*field = strings.Clone(*field) // lets go of the whole page's text
@@ -85,14 +88,45 @@ func (d *document) visitFigcaption(e *element) {
 	}
 }
 
-// lightboxCaption is the caption that a gallery script was to show. It may be HTML.
+// lightboxCaption is the caption that a gallery script was to show.
 func lightboxCaption(_ *document, s *sighting) string {
-	caption := cmp.Or(s.attr("data-caption"), s.attr("data-image-caption"))
-	if caption == "" {
+	caption := cmp.Or(s.attr("data-caption"), s.attr("data-image-caption"), s.attr("data-sub-html"))
+	if s.tag == tagLink {
+		caption = cmp.Or(caption, pool(cleanMarkup(s.attr("data-title")), cleanMarkup(s.attr("data-description"))))
+	}
+	if selector := strings.IndexAny(caption, ".#") == 0 && !strings.Contains(caption, " "); selector {
 		return ""
 	}
-	root, _ := buildTree([]byte(caption[:min(len(caption), 4*maxText)]))
-	return newOutline(root).text
+	return unlessFiller(cleanMarkup(caption))
+}
+
+// classedCaption is a <figcaption> in all but name: an element whose class says
+// "caption", and which holds all the text of the box around the picture.
+func classedCaption(d *document, s *sighting) string {
+	caption := d.classedCaptions[s.from]
+	if caption == nil || !s.isInFlow() || caption.index < s.end || figureCaption(d, s) != "" {
+		return ""
+	}
+	box := s.element
+	for box.end <= caption.index {
+		box = box.parent
+	}
+	pictures := d.picturesIn(box)
+	followsAnother := len(pictures) > 0 && pictures[len(pictures)-1].index >= s.end
+	if followsAnother || box.from != caption.from || box.to != caption.to || box.parent == nil {
+		return ""
+	}
+	return strings.TrimSpace(d.textOf(caption))
+}
+
+func (d *document) visitClass(e *element) {
+	const maxCaption = 2 * maxText
+	if e.to > e.from && e.to-e.from <= maxCaption && strings.Contains(strings.ToLower(e.attr("class")), "caption") {
+		// Of nested ones the inner is wanted, as the outer may hold the picture; but not a mere part, such as a credit.
+		if outer := d.classedCaptions[e.from]; outer == nil || outer.to == e.to {
+			d.classedCaptions[e.from] = e
+		}
+	}
 }
 
 // altAndTitle is what the element itself says, unless that is filler.
@@ -102,7 +136,7 @@ func altAndTitle(_ *document, s *sighting) string {
 	}
 	var text string
 	for _, key := range []string{"alt", "title", "aria-label", "data-alt"} {
-		text = pool(text, unlessFiller(clean(s.attr(key))))
+		text = pool(text, unlessFiller(cleanMarkup(s.attr(key))))
 	}
 	return text
 }

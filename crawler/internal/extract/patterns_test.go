@@ -29,7 +29,32 @@ func TestFigureCaption(t *testing.T) {
 func TestLightboxCaption(t *testing.T) {
 	checkImages(t, caption, []listCase{
 		{"on the link", `<a href=a.jpg data-caption="<p>A <b>fox</b></p>"></a>`, list("A fox")},
+		{"title", `<a href=l.jpg data-title=Fox><img src=s.jpg></a>`, list("Fox", "")},
+		{"selector", `<a href=a.jpg data-sub-html=".caption"></a>`, list("")},
 		{"on a slide", `<div data-image=a.jpg data-caption=Fox></div>`, list("Fox")},
+	})
+}
+
+func TestClassedCaption(t *testing.T) {
+	checkImages(t, caption, []listCase{
+		{"WordPress", `<div class=wp-caption>` + imgA + `<p class=wp-caption-text>Fox</p></div>Owl`, list("Fox")},
+		{"with a credit", `<div><a href=p>` + imgA + `</a><p class=caption><b class=caption-title>Fox</b> by Ana</div>`, list("Fox by Ana")},
+		{"another's", `<div>` + imgA + `<div>` + imgB + `<p class=caption>Owl</div></div>`, list("", "Owl")},
+		{"among other text", `<div>` + imgA + `<p class=caption>Ana<p>Fox</div>`, list("")},
+	})
+}
+
+func TestScriptedLinksPassTheThumbnailsText(t *testing.T) {
+	checkImages(t, func(i Image) string { return i.URL + " " + i.Alt }, []listCase{
+		{"lightbox", `<a href="javascript:;" data-src=l.jpg><img src=s.jpg alt=Fox></a>`, list("l.jpg Fox", "s.jpg Fox")},
+		{"pop-up", `<a href="javascript:popup('l.jpg',640)"><img src=s.jpg alt=Fox></a>`, list("l.jpg Fox", "s.jpg Fox")},
+	})
+}
+
+func TestDirectoryListingsDescribeNothing(t *testing.T) {
+	checkImages(t, func(i Image) string { return i.Anchor + i.Cell + i.Nearby }, []listCase{
+		{"table", `<table><tr><td><a href=a.jpg>a.jpg</a><td>2019-03-01 12:00<td>120K</table>`, list("")},
+		{"lines", "<pre><a href=a.jpg>a.jpg</a> 01-Mar-2019 12:00 1234\n<a href=b.jpg>b.jpg</a> 01-Mar-2019 12:00 1.2M", list("", "")},
 	})
 }
 
@@ -40,6 +65,8 @@ func TestAltAndTitle(t *testing.T) {
 		{"every use", `<img src=a.jpg alt=foxglove><img src=a.jpg alt=fox>`, list("foxglove fox")},
 		{"file name", `<img src=a.jpg alt="red fox.JPG (1234 bytes)" title=DSC_0042>`, list("")},
 		{"names a file", `<img src=a.jpg alt="A fox, from fox.jpg">`, list("A fox, from fox.jpg")},
+		{"markup", `<img src=a.jpg alt="<b>Fox</b><br>Tom &amp;amp; Ana" title="1 < 2">`, list("Fox Tom & Ana 1 < 2")},
+		{"labels", `<img src=a.jpg alt=点击查看大图 title="Нажмите для увеличения" aria-label="Original file">`, list("")},
 		{"cleaned", "<img src=a.jpg alt=' Red\x01\n&nbsp;f&shy;ox\u202e '>", list("Red fox")},
 		{"preview", `<meta property=og:image content=a.jpg><meta property=og:image:alt content=Fox>`, list("Fox")},
 	})

@@ -21,31 +21,34 @@ type document struct {
 	sightings []*sighting // in document order
 	pictures  []*sighting // those of them that are in the flow of the text
 
-	figcaptions map[*element]*element // by <figure>
-	tables      map[*element]*table   // by <table>, filled on demand
-	licenses    map[*element]string   // by the element that they cover
+	figcaptions     map[*element]*element // by <figure>
+	classedCaptions map[int]*element      // by the offset of their text
+	tables          map[*element]*table   // by <table>, filled on demand
+	licenses        map[*element]string   // by the element that they cover
 
 	hasScripts, hasEmptyMount, truncated bool
 }
 
 // scan finds the links, pictures and metadata of the page at the URL self.
-func scan(o *outline, self, agent string) (*document, error) {
+func scan(o *outline, self string, options Options) (*document, error) {
 	r, err := newResolver(self, o.elements)
 	if err != nil {
 		return nil, err
 	}
 	d := &document{
-		outline:     o,
-		resolver:    r,
-		targets:     map[string]*target{},
-		anchors:     map[*element]anchor{},
-		anchorTexts: map[anchor]string{},
-		figcaptions: map[*element]*element{},
-		tables:      map[*element]*table{},
+		outline:         o,
+		resolver:        r,
+		targets:         map[string]*target{},
+		anchors:         map[*element]anchor{},
+		anchorTexts:     map[anchor]string{},
+		figcaptions:     map[*element]*element{},
+		classedCaptions: map[int]*element{},
+		tables:          map[*element]*table{},
 	}
 	for _, e := range o.elements {
-		d.visit(e, agent)
+		d.visit(e, options.Agent)
 	}
+	d.addRefresh(o.elements[0], options.Refresh)
 	d.licenses = d.findLicenses()
 	return d, nil
 }
@@ -55,7 +58,13 @@ func (d *document) visit(e *element, agent string) {
 	case atom.A, atom.Area:
 		d.visitAnchor(e)
 	case atom.Frame, atom.Iframe:
-		d.addLink(e, e.attr("src"), clean(e.attr("title")))
+		d.addLink(e, cmp.Or(d.firstReference(e, lazySrcs), e.attr("src")), clean(e.attr("title")))
+	case atom.Option:
+		d.visitOption(e)
+	case atom.Object, atom.Embed:
+		if ref := cmp.Or(e.attr("data"), e.attr("src")); namesPicture(ref) {
+			d.record(&sighting{element: e, tag: tagImg, url: d.resolve(ref)})
+		}
 	case atom.Link:
 		d.visitLinkElement(e)
 	case atom.Meta:
@@ -74,6 +83,7 @@ func (d *document) visit(e *element, agent string) {
 	} else {
 		d.visitBackgrounds(e)
 	}
+	d.visitClass(e)
 	d.hasEmptyMount = d.hasEmptyMount || isEmptyMount(e)
 }
 

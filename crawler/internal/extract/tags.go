@@ -60,3 +60,8 @@ func holdsNoProse(tag atom.Atom) bool {
 	}
 	return false
 }
+
+// holdsRawText reports whether tags inside an element are mere text.
+func holdsRawText(tag atom.Atom) bool {
+	return tag == atom.Script || tag == atom.Style || tag == atom.Title || tag == atom.Textarea || tag == atom.Iframe
+}

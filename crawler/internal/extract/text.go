@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -63,6 +64,18 @@ func clean(text string) string {
 	var w words
 	w.write(text)
 	return head(w.String(), maxText)
+}
+
+var markup = regexp.MustCompile(`(?i)</[a-z]|<(br|p|img)\b|&#?\w+;`)
+
+// cleanMarkup is clean for a value that may be HTML, as gallery scripts allow,
+// or that a template has escaped twice.
+func cleanMarkup(text string) string {
+	if !strings.ContainsAny(text, "<&") || !markup.MatchString(text) {
+		return clean(text)
+	}
+	root, _ := buildTree([]byte(text[:min(len(text), 4*maxText)]))
+	return head(newOutline(root).text, maxText)
 }
 
 // head returns the start of clean text, in at most limit bytes.

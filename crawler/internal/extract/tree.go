@@ -74,7 +74,9 @@ func (b *treeBuilder) startTag(selfClosing bool) {
 	tag, name, hasAttributes := b.tagName()
 	// Drawings are dropped whole. An HTML block ends one that was left open.
 	inDrawing := b.current().node.DataAtom == atom.Svg
-	if inDrawing || tag == atom.Noscript || tag == atom.Noframes {
+	// XHTML's <script/> would otherwise swallow the page.
+	empty := selfClosing && (tag == atom.Svg || holdsRawText(tag))
+	if empty || inDrawing || tag == atom.Noscript || tag == atom.Noframes {
 		b.tokens.NextIsNotRawText()
 	}
 	if inDrawing && tag != atom.Svg {
@@ -89,7 +91,7 @@ func (b *treeBuilder) startTag(selfClosing bool) {
 	if hasAttributes {
 		node.Attr = b.attributes()
 	}
-	if isVoid(tag) || selfClosing && tag == atom.Svg {
+	if isVoid(tag) || empty {
 		b.add(node)
 	} else {
 		b.push(node)

@@ -99,7 +99,9 @@ func (r *Result) readLocation(from string) {
 }
 
 func (r *Result) readPage(job Job, body []byte) {
-	page, err := extract.Parse(body, job.URL, r.Header.Get("Content-Type"), extract.Options{Wrappers: job.Wrappers, Agent: Agent})
+	page, err := extract.Parse(body, job.URL, r.Header.Get("Content-Type"), extract.Options{
+		Wrappers: job.Wrappers, Agent: Agent, Refresh: r.Header.Get("Refresh"),
+	})
 	if err != nil {
 		r.fail(Unreadable, err)
 		return

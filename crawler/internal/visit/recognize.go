@@ -51,7 +51,8 @@ func recognize(job Job, status int, header http.Header, prefix []byte) content {
 	case job.Purpose == ForSitemap || sitemap.Sniff(prefix) || gzippedSitemap(job.URL, prefix):
 		return siteMap
 	case strings.Contains(strings.ToLower(header.Get("Content-Type")), "html"),
-		strings.HasPrefix(http.DetectContentType(prefix), "text/html"):
+		strings.HasPrefix(http.DetectContentType(prefix), "text/html"),
+		header.Get("Content-Type") == "" && bytes.HasPrefix(bytes.TrimSpace(prefix), []byte("<")):
 		return webPage
 	default:
 		return unwanted

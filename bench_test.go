@@ -10,10 +10,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"runtime"
 	"strconv"
+	"strings"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -27,12 +26,18 @@ import (
 
 func (p *process) cpu() time.Duration { return p.ProcessState.UserTime() + p.ProcessState.SystemTime() }
 
-func (p *process) peakMB() float64 {
-	peak := float64(p.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
-	if runtime.GOOS != "darwin" { // which counts in bytes
-		peak *= 1024
+// watchPeakMB follows a process to its end, and returns its peak resident size, or 0
+// where there is no /proc. The figure that wait4 gives includes the parent's peak.
+func (p *process) watchPeakMB() (peak float64) {
+	for ; ; time.Sleep(20 * time.Millisecond) {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid))
+		_, rest, _ := strings.Cut(string(status), "VmHWM:")
+		var kibibytes float64
+		if _, err := fmt.Sscan(rest, &kibibytes); err != nil {
+			return peak
+		}
+		peak = kibibytes * 1024 / 1e6
 	}
-	return peak / 1e6
 }
 
 // BenchmarkManySlowHosts compares the rate of requests with what latency and pacing permit.
@@ -80,8 +85,10 @@ func BenchmarkFrontierSize(b *testing.B) {
 		for _, size := range []int{100_000, 1_000_000} {
 			w := newWeb(b, 0, 0, photos())
 			fillFrontier(b, w.dir, size)
+			var peak float64
 			run := func(pages int) *process {
 				crawl := w.crawl("--allow-private", "--max-pages", strconv.Itoa(pages))
+				peak = max(peak, crawl.watchPeakMB())
 				crawl.succeed()
 				return crawl
 			}
@@ -89,7 +96,7 @@ func BenchmarkFrontierSize(b *testing.B) {
 			short, long := run(few), run(many)
 			perPage = append(perPage, float64((long.cpu()-short.cpu()).Microseconds())/(many-few))
 			b.ReportMetric(perPage[len(perPage)-1], fmt.Sprintf("µs/page-at-%d", size))
-			b.ReportMetric(long.peakMB(), fmt.Sprintf("MB-at-%d", size))
+			b.ReportMetric(peak, fmt.Sprintf("MB-at-%d", size))
 		}
 		b.ReportMetric(perPage[1]/perPage[0], "cost-ratio")
 	}

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"bowerbird/internal/curate"
+	"bowerbird/internal/glossary"
 	"bowerbird/store"
 )
 
@@ -85,7 +86,7 @@ func verdictOn(r store.Record, t store.Topic, threshold float64) verdict {
 	case v.Score < threshold:
 		v.Why = "Its score is under the threshold of " + against + "."
 	case min(r.Width, r.Height) < t.MinSize:
-		v.Why = "It looks right, but its shorter side is under " + count(t.MinSize) + " px."
+		v.Why = "It looks right, but its shorter side is under " + glossary.Count(t.MinSize) + " px."
 	default:
 		v.Accepted, v.Why = true, "Its score reaches the threshold of "+against+"."
 	}
@@ -116,7 +117,7 @@ func tidy(text *string, what string, longest int) error {
 		return nil
 	}
 	if *text = strings.TrimSpace(*text); utf8.RuneCountInString(*text) > longest {
-		return badRequest("a %s may have up to %s", what, counted(longest, "character"))
+		return badRequest("a %s may have up to %s", what, glossary.Counted(longest, "character"))
 	}
 	return nil
 }

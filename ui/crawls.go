@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"bowerbird/internal/glossary"
 	"bowerbird/store"
 )
 
@@ -34,7 +35,7 @@ func (p Plan) check() error {
 	case p.MaxPages < 0 || p.MaxImages < 0 || p.MaxSeconds < 0 || p.MaxSeconds > century:
 		return badRequest("a budget must be a positive number, or 0 for no limit")
 	case p.Delay < 0 || p.Delay > week:
-		return badRequest("the delay must be from 0 to %s", counted(week, "second"))
+		return badRequest("the delay must be from 0 to %s", glossary.Counted(week, "second"))
 	case !slices.Contains([]string{"web", "host", "prefix"}, p.Scope):
 		return badRequest("there is no scope %q: use web, host or prefix", p.Scope)
 	case !slices.Contains([]string{"focused", "paper", "bfs"}, p.Strategy):

@@ -12,8 +12,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/dustin/go-humanize"
-
 	"bowerbird/internal/glossary"
 	"bowerbird/store"
 )
@@ -27,11 +25,11 @@ var templateFuncs = template.FuncMap{
 	"bare":       bare,
 	"captionOf":  captionOf,
 	"ratioOf":    ratioOf,
-	"count":      count,
-	"counted":    counted,
+	"count":      glossary.Count,
+	"counted":    glossary.Counted,
 	"percent":    func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
 	"score":      func(score float64) string { return fmt.Sprintf("%.2f", score) },
-	"bytes":      func(n int64) string { return humanize.Bytes(uint64(n)) },
+	"bytes":      glossary.Size,
 	"date":       func(t time.Time) string { return t.Format("2 January 2006") },
 	"duration":   func(seconds float64) time.Duration { return time.Duration(math.Ceil(seconds)) * time.Second },
 	"capitalize": capitalize,
@@ -74,16 +72,6 @@ func captionOf(r store.Record) string {
 // grid.css has rules for. The content security policy allows no inline styles.
 func ratioOf(r store.Record) int {
 	return min(max(int(math.Round(10*float64(r.Width)/float64(r.Height))), 6), 24)
-}
-
-func count(n int) string { return humanize.Comma(int64(n)) }
-
-// counted returns "1 page" or "1,200 pages".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return count(n) + " " + noun
 }
 
 func capitalize(text string) string {

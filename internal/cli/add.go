@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bowerbird/internal/curate"
+	"bowerbird/internal/glossary"
 )
 
 func (a *app) addCommand() *cobra.Command {
@@ -35,7 +36,7 @@ does not apply. A file that cannot be read is named and skipped.`,
 // intake reads a known number of files, showing its progress.
 func (a *app) intake(d curate.Descriptor, doing string, files int) curate.Intake {
 	return curate.Intake{Descriptor: d, Skip: a.skip, Progress: func(done int) {
-		a.stderr.status("%s: %s of %s", doing, count(done), counted(files, "file"))
+		a.stderr.status("%s: %s of %s", doing, glossary.Count(done), glossary.Counted(files, "file"))
 	}}
 }
 
@@ -54,7 +55,7 @@ func (a *app) add(ctx context.Context, c collection, descriptor string, files []
 	if err := c.engine.Rebuild(ctx); err != nil {
 		return err
 	}
-	a.stderr.say("Added %s; %s already there, %s skipped.", counted(fresh, "picture"), count(len(ids)-fresh), count(len(files)-len(ids)))
+	a.stderr.say("Added %s; %s already there, %s skipped.", glossary.Counted(fresh, "picture"), glossary.Count(len(ids)-fresh), glossary.Count(len(files)-len(ids)))
 	if !a.json {
 		return nil
 	}

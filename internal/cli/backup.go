@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bowerbird/internal/glossary"
 	"bowerbird/internal/staging"
 	"bowerbird/store"
 )
@@ -39,9 +40,9 @@ func (a *app) backup(ctx context.Context, c collection, folder string) error {
 	}
 	if n := len(found.Problems); n > 0 {
 		return fmt.Errorf("the backup in %s is usable, but lacks %s that the collection has lost: keep your older backups, and run `bowerbird check --repair`",
-			folder, counted(n, "file"))
+			folder, glossary.Counted(n, "file"))
 	}
-	a.stderr.say("Copied the database and %s to %s.", counted(found.Files, "file"), folder)
+	a.stderr.say("Copied the database and %s to %s.", glossary.Counted(found.Files, "file"), folder)
 	if a.json {
 		return a.emit(map[string]any{"folder": folder, "files": found.Files})
 	}

@@ -3,6 +3,8 @@ package cli
 import (
 	"strings"
 	"time"
+
+	"bowerbird/internal/glossary"
 )
 
 const (
@@ -28,7 +30,7 @@ func (m *messages) bar(doing string) func(done, total int) {
 		if m.terminal != nil {
 			picture = " " + drawBar(done, total)
 		}
-		m.status("%s%s %4s  %s of %s%s", doing, picture, percent(done, total), count(done), count(total),
+		m.status("%s%s %4s  %s of %s%s", doing, picture, percent(done, total), glossary.Count(done), glossary.Count(total),
 			timeLeft(now.Sub(started), done-doneAtStart, total-done))
 	}
 }

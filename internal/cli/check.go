@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bowerbird/internal/glossary"
 	"bowerbird/store"
 )
 
@@ -40,15 +41,15 @@ func (a *app) check(ctx context.Context, c collection, repair bool) error {
 	}
 	a.reportRemedies(found.Problems)
 	if found.Strays > 0 && repair {
-		a.stderr.say("Left %s alone, since another process is storing pictures: repair again when it has stopped.", counted(found.Strays, "unclaimed file"))
+		a.stderr.say("Left %s alone, since another process is storing pictures: repair again when it has stopped.", glossary.Counted(found.Strays, "unclaimed file"))
 	} else if found.Strays > 0 {
-		a.stderr.say("Found %s, as a running or killed crawl leaves. That does no harm; `bowerbird check --repair` tidies up.", counted(found.Strays, "unclaimed file"))
+		a.stderr.say("Found %s, as a running or killed crawl leaves. That does no harm; `bowerbird check --repair` tidies up.", glossary.Counted(found.Strays, "unclaimed file"))
 	}
 	if open := withRemedy(found.Problems, ""); len(open) > 0 {
-		return fmt.Errorf("found %s: %s", counted(len(open), "problem"), nextStep(open, repair))
+		return fmt.Errorf("found %s: %s", glossary.Counted(len(open), "problem"), nextStep(open, repair))
 	}
 	if len(found.Problems) == 0 {
-		a.stderr.say("The database and %s are sound.", counted(found.Files, "file"))
+		a.stderr.say("The database and %s are sound.", glossary.Counted(found.Files, "file"))
 	}
 	return nil
 }
@@ -70,7 +71,7 @@ func withRemedy(problems []store.Problem, remedy store.Remedy) []store.Problem {
 func (a *app) reportRemedies(problems []store.Problem) {
 	report := func(remedy store.Remedy, format string) {
 		if n := len(withRemedy(problems, remedy)); n > 0 {
-			a.stderr.say(format, counted(n, "file"))
+			a.stderr.say(format, glossary.Counted(n, "file"))
 		}
 	}
 	report(store.Removed, "Removed %s that no picture claimed.")

@@ -26,11 +26,11 @@ func elapsed(p crawler.Progress) time.Duration {
 func (a *app) showProgress(p crawler.Progress) {
 	workers := ""
 	if p.Workers != nil {
-		workers = " | " + counted(len(p.Workers), "worker")
+		workers = " | " + glossary.Counted(len(p.Workers), "worker")
 	}
 	a.stderr.status("%s | %s kept, %s accepted | %s queued | %s%s | %s",
-		counted(p.Pages, "page"), counted(p.Accepted, "picture"), percent(p.Accepted, p.Accepted+p.OffTopic),
-		count(p.Waiting), counted(p.Hosts, "host"), workers, elapsed(p).Round(time.Second))
+		glossary.Counted(p.Pages, "page"), glossary.Counted(p.Accepted, "picture"), percent(p.Accepted, p.Accepted+p.OffTopic),
+		glossary.Count(p.Waiting), glossary.Counted(p.Hosts, "host"), workers, elapsed(p).Round(time.Second))
 }
 
 // summarize says why a run stopped and where its candidates went.
@@ -42,25 +42,25 @@ func (a *app) summarize(topic string, p crawler.Progress) error {
 		}
 	} else {
 		a.print("Stopped: %s. %s on %s in %s.", glossary.Explain(string(p.Stop)),
-			counted(p.Pages, "page"), counted(p.Hosts, "host"), elapsed(p))
+			glossary.Counted(p.Pages, "page"), glossary.Counted(p.Hosts, "host"), elapsed(p))
 		rows := [][]string{
-			{"  accepted", count(p.Accepted)},
-			{"  off topic", count(p.OffTopic)},
-			{"  duplicate", count(p.Duplicates)},
+			{"  accepted", glossary.Count(p.Accepted)},
+			{"  off topic", glossary.Count(p.OffTopic)},
+			{"  duplicate", glossary.Count(p.Duplicates)},
 		}
 		if p.Unchanged+p.Dead > 0 {
-			rows = append(rows, []string{"  unchanged", count(p.Unchanged)}, []string{"  dead", count(p.Dead)})
+			rows = append(rows, []string{"  unchanged", glossary.Count(p.Unchanged)}, []string{"  dead", glossary.Count(p.Dead)})
 		}
 		for _, outcome := range losses {
-			rows = append(rows, []string{"  " + string(outcome), count(p.Lost(outcome)), byReason(p.Losses[outcome])})
+			rows = append(rows, []string{"  " + string(outcome), glossary.Count(p.Lost(outcome)), byReason(p.Losses[outcome])})
 		}
 		a.table(rows)
 	}
 	if p.NeedScript > 0 {
-		a.stderr.say("%s seemed to need JavaScript, which is not run.", counted(p.NeedScript, "page"))
+		a.stderr.say("%s seemed to need JavaScript, which is not run.", glossary.Counted(p.NeedScript, "page"))
 	}
 	if p.Waiting > 0 {
-		a.stderr.say("Still queued: %s. `bowerbird crawl %s` goes on from here.", counted(p.Waiting, "URL"), shellWord(topic))
+		a.stderr.say("Still queued: %s. `bowerbird crawl %s` goes on from here.", glossary.Counted(p.Waiting, "URL"), glossary.ShellWord(topic))
 	}
 	return nil
 }
@@ -69,15 +69,7 @@ func (a *app) summarize(topic string, p crawler.Progress) error {
 func byReason(counts map[string]int) string {
 	reasons := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
 	for i, reason := range reasons {
-		reasons[i] = fmt.Sprintf("%s %s", reason, count(counts[reason]))
+		reasons[i] = fmt.Sprintf("%s %s", reason, glossary.Count(counts[reason]))
 	}
 	return strings.Join(reasons, ", ")
-}
-
-// shellWord quotes a name, if it needs that, for a command that is shown to be copied.
-func shellWord(s string) string {
-	if !strings.ContainsAny(s, " '\"$`&|;<>()*?[]{}#~!") {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }

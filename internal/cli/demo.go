@@ -13,6 +13,7 @@ import (
 	"bowerbird/crawler"
 	"bowerbird/internal/curate"
 	"bowerbird/internal/demo"
+	"bowerbird/internal/glossary"
 	"bowerbird/internal/search"
 	"bowerbird/store"
 )
@@ -63,7 +64,7 @@ func (a *app) demo(ctx context.Context, flags demoFlags) (err error) {
 	defer func() { err = errors.Join(err, web.Close(), os.RemoveAll(scratch)) }()
 
 	a.stderr.say("The demo web has %s, with %s of the kind %q. Crawling from %s, on a budget of %s.",
-		counted(web.Pages, "page"), counted(web.Wanted, "picture"), web.Kind, counted(len(web.Like), "example"), counted(demoBudget(web), "page"))
+		glossary.Counted(web.Pages, "page"), glossary.Counted(web.Wanted, "picture"), web.Kind, glossary.Counted(len(web.Like), "example"), glossary.Counted(demoBudget(web), "page"))
 	baseline, focused := *a, *a
 	baseline.dir = filepath.Join(scratch, "bfs")
 	if !flags.keep {
@@ -141,6 +142,6 @@ func (a *app) demoCrawl(ctx context.Context, c collection, web *demo.Web, strate
 
 func (a *app) compare(results []demoResult) error {
 	return list(a, results, []string{"STRATEGY", "PAGES", "FOUND"}, func(r demoResult) []string {
-		return []string{r.Strategy, count(r.Pages), fmt.Sprintf("%d of %d (%s)", r.Found, r.Wanted, percent(r.Found, r.Wanted))}
+		return []string{r.Strategy, glossary.Count(r.Pages), fmt.Sprintf("%d of %d (%s)", r.Found, r.Wanted, percent(r.Found, r.Wanted))}
 	})
 }

@@ -15,6 +15,7 @@ import (
 
 	"bowerbird/features"
 	"bowerbird/internal/curate"
+	"bowerbird/internal/glossary"
 	"bowerbird/internal/neural"
 	"bowerbird/store"
 )
@@ -85,7 +86,7 @@ func (n *descriptorName) Set(typed string) (err error) {
 }
 
 func (a *app) showEmbedding(descriptor string, done, total int) {
-	a.stderr.status("Describing with %s: %s of %s", descriptor, count(done), counted(total, "stored picture"))
+	a.stderr.status("Describing with %s: %s of %s", descriptor, glossary.Count(done), glossary.Counted(total, "stored picture"))
 }
 
 // modelCache returns a function that gives the user's one cache of models. Its

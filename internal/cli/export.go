@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"bowerbird/internal/export"
+	"bowerbird/internal/glossary"
 	"bowerbird/internal/search"
 )
 
@@ -126,7 +126,7 @@ func (a *app) export(ctx context.Context, c collection, f exportFlags) error {
 	if err != nil {
 		return err
 	}
-	a.stderr.say("Exported %s%s.", counted(summary.Pictures, "picture"), particulars(summary))
+	a.stderr.say("Exported %s%s.", glossary.Counted(summary.Pictures, "picture"), particulars(summary))
 	for _, warning := range summary.Warnings {
 		a.stderr.say("%s", warning)
 	}
@@ -150,12 +150,12 @@ func (a *app) writeDataSet(ctx context.Context, exporter *export.Exporter, f exp
 func particulars(s export.Summary) string {
 	var parts []string
 	if s.Bytes > 0 {
-		parts = append(parts, humanize.Bytes(uint64(s.Bytes)))
+		parts = append(parts, glossary.Size(s.Bytes))
 	}
 	for _, counts := range []map[string]int{s.Splits, s.Labels} {
 		var items []string
 		for _, name := range slices.Sorted(maps.Keys(counts)) {
-			items = append(items, count(counts[name])+" "+name)
+			items = append(items, glossary.Count(counts[name])+" "+name)
 		}
 		if len(items) > 1 {
 			parts = append(parts, strings.Join(items, ", "))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bowerbird/internal/glossary"
 	"bowerbird/store"
 )
 
@@ -54,7 +55,7 @@ func (a *app) label(ctx context.Context, c collection, t store.Topic, liked *boo
 	}
 	missing, err := c.MissingOriginals(ctx, t.ID, false)
 	if len(missing) > 0 {
-		a.stderr.say("The topic's crawl will fetch the files of %s.", counted(len(missing), "newly accepted picture"))
+		a.stderr.say("The topic's crawl will fetch the files of %s.", glossary.Counted(len(missing), "newly accepted picture"))
 	}
 	return err
 }

@@ -8,9 +8,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"bowerbird/internal/glossary"
 	"bowerbird/internal/neural"
 	"bowerbird/internal/neural/hub"
 )
@@ -84,10 +84,10 @@ func (a *app) downloadBar() func(name string, done, total int64) {
 	const width = 24
 	var shown string
 	return func(name string, done, total int64) {
-		line := fmt.Sprintf("%s %s", name, size(done))
+		line := fmt.Sprintf("%s %s", name, glossary.Size(done))
 		if total > 0 {
 			filled := int(width * min(done, total) / total)
-			line = fmt.Sprintf("%s [%-*s] %s of %s", name, width, strings.Repeat("=", filled), size(done), size(total))
+			line = fmt.Sprintf("%s [%-*s] %s of %s", name, width, strings.Repeat("=", filled), glossary.Size(done), glossary.Size(total))
 		}
 		if line != shown {
 			shown = line
@@ -95,8 +95,6 @@ func (a *app) downloadBar() func(name string, done, total int64) {
 		}
 	}
 }
-
-func size(bytes int64) string { return humanize.Bytes(uint64(bytes)) }
 
 func (a *app) modelListCommand() *cobra.Command {
 	return &cobra.Command{
@@ -128,7 +126,7 @@ func (a *app) listModels(_ context.Context, cache *neural.Cache, _ []string) err
 		if !m.Downloaded {
 			return []string{m.Name, "-", "-", m.Source, "not downloaded"}
 		}
-		return []string{m.Name, size(m.Bytes), fmt.Sprintf("%.16s", m.SHA256), cmp.Or(m.Source, "-"), m.File}
+		return []string{m.Name, glossary.Size(m.Bytes), fmt.Sprintf("%.16s", m.SHA256), cmp.Or(m.Source, "-"), m.File}
 	})
 }
 

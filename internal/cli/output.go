@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dustin/go-humanize"
 	"github.com/mattn/go-runewidth"
 )
 
@@ -89,16 +88,6 @@ func (a *app) table(rows [][]string) {
 }
 
 func shorten(s string, columns int) string { return runewidth.Truncate(s, columns, "…") }
-
-func count(n int) string { return humanize.Comma(int64(n)) }
-
-// counted returns "1 page" or "1,200 pages".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return count(n) + " " + noun
-}
 
 func percent(part, whole int) string {
 	return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(max(whole, 1)))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bowerbird/internal/glossary"
 	"bowerbird/seeds"
 	"bowerbird/store"
 )
@@ -81,7 +82,7 @@ func (a *app) seedsEditCommand(verb, short, done string, edit func(*store.Store,
 			return a.openTopic(ctx, args[0], func(c collection, t store.Topic) error {
 				n, err := edit(c.Store, ctx, t.ID, urls)
 				if err == nil {
-					a.stderr.say("%s %s.", done, counted(n, "seed"))
+					a.stderr.say("%s %s.", done, glossary.Counted(n, "seed"))
 				}
 				return err
 			})

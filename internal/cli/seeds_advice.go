@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bowerbird/crawler"
+	"bowerbird/internal/glossary"
 	"bowerbird/store"
 )
 
@@ -99,6 +100,6 @@ func (a *app) suggestSeeds(ctx context.Context, c collection, t store.Topic, lim
 		a.stderr.say("Nothing to suggest: no crawled picture is accepted yet.")
 	}
 	return list(a, suggestions, []string{"ACCEPTED", "KIND", "PLACE"}, func(s suggestion) []string {
-		return []string{count(s.Accepted), s.Kind, s.Place}
+		return []string{glossary.Count(s.Accepted), s.Kind, s.Place}
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"bowerbird/internal/glossary"
@@ -44,8 +43,8 @@ func (a *app) collectionStatus(ctx context.Context, c collection) error {
 			store.Totals
 		}{c.Dir(), totals})
 	} else {
-		a.print("%s: %s (%s distinct) from %s; %s on disk, %s.", c.Dir(), counted(totals.Images, "picture"), count(totals.Groups),
-			counted(totals.Pages, "page"), counted(totals.Kept, "original"), humanize.Bytes(uint64(totals.Bytes)))
+		a.print("%s: %s (%s distinct) from %s; %s on disk, %s.", c.Dir(), glossary.Counted(totals.Images, "picture"), glossary.Count(totals.Groups),
+			glossary.Counted(totals.Pages, "page"), glossary.Counted(totals.Kept, "original"), glossary.Size(totals.Bytes))
 	}
 	for i := 0; i < len(topics) && err == nil; i++ {
 		if !a.json {
@@ -66,16 +65,16 @@ func (a *app) topicStatus(ctx context.Context, c collection, t store.Topic) erro
 	}
 	a.print("Topic %s: %s.", s.Topic, describeState(s))
 	a.print("%s fetched, %s fetched, %s accepted, %s queued.",
-		counted(s.Pages, "page"), counted(s.Pictures, "picture"), count(s.Accepted), counted(s.Waiting, "URL"))
+		glossary.Counted(s.Pages, "page"), glossary.Counted(s.Pictures, "picture"), glossary.Count(s.Accepted), glossary.Counted(s.Waiting, "URL"))
 	if s.NeedScript > 0 {
-		a.print("%s seemed to need JavaScript.", counted(s.NeedScript, "page"))
+		a.print("%s seemed to need JavaScript.", glossary.Counted(s.NeedScript, "page"))
 	}
 	a.showLosses(s)
 	if len(s.Workers) > 0 {
 		a.print("")
 	}
 	return list(a, s.Workers, []string{"WORKER", "RUNNING", "DONE"}, func(w status.Worker) []string {
-		return []string{w.Name, count(w.Running), count(w.Done)}
+		return []string{w.Name, glossary.Count(w.Running), glossary.Count(w.Done)}
 	})
 }
 
@@ -98,7 +97,7 @@ func (a *app) showLosses(s status.Status) {
 	const mostHosts = 20
 	rows := [][]string{{"LOSS", "REASON", "URLS", "MEANING"}}
 	for _, l := range s.Losses {
-		rows = append(rows, []string{string(l.Outcome), l.Reason, count(l.Count), l.Meaning})
+		rows = append(rows, []string{string(l.Outcome), l.Reason, glossary.Count(l.Count), l.Meaning})
 	}
 	if len(s.Losses) > 0 {
 		a.print("")
@@ -106,13 +105,13 @@ func (a *app) showLosses(s status.Status) {
 	}
 	rows = [][]string{{"HOST", "PAGES", "PICTURES", "ACCEPTED", "QUEUED", "LOSSES"}}
 	for _, h := range s.Hosts[:min(len(s.Hosts), mostHosts)] {
-		rows = append(rows, []string{h.Host, count(h.Pages), count(h.Pictures), count(h.Accepted), count(h.Waiting), byReason(h.Losses)})
+		rows = append(rows, []string{h.Host, glossary.Count(h.Pages), glossary.Count(h.Pictures), glossary.Count(h.Accepted), glossary.Count(h.Waiting), byReason(h.Losses)})
 	}
 	if len(s.Hosts) > 0 {
 		a.print("")
 		a.table(rows)
 	}
 	if len(s.Hosts) > mostHosts {
-		a.print("and %s; --json lists all.", counted(len(s.Hosts)-mostHosts, "more host"))
+		a.print("and %s; --json lists all.", glossary.Counted(len(s.Hosts)-mostHosts, "more host"))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bowerbird/internal/curate"
+	"bowerbird/internal/glossary"
 	"bowerbird/store"
 )
 
@@ -69,7 +70,7 @@ func (a *app) reportTopic(ctx context.Context, c collection, name string) error 
 		return a.emit(s)
 	}
 	a.print("Topic %s has %s and %s, and accepts %s.",
-		s.Name, counted(s.Likes, "example"), counted(s.Unlikes, "counter-example"), counted(s.Accepted, "stored picture"))
+		s.Name, glossary.Counted(s.Likes, "example"), glossary.Counted(s.Unlikes, "counter-example"), glossary.Counted(s.Accepted, "stored picture"))
 	return nil
 }
 
@@ -96,7 +97,7 @@ func (a *app) listTopics(summaries []curate.Summary) error {
 		a.stderr.say("There are no topics. `bowerbird topic add NAME --like PATH` creates one.")
 	}
 	return list(a, summaries, []string{"TOPIC", "YES", "NO", "ACCEPTED", "DESCRIPTOR", "WORDS"}, func(s curate.Summary) []string {
-		return []string{s.Name, count(s.Likes), count(s.Unlikes), count(s.Accepted), s.Descriptor, s.Words}
+		return []string{s.Name, glossary.Count(s.Likes), glossary.Count(s.Unlikes), glossary.Count(s.Accepted), s.Descriptor, s.Words}
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bowerbird/internal/curate"
+	"bowerbird/internal/glossary"
 	"bowerbird/store"
 )
 
@@ -37,7 +38,7 @@ func (a *app) topicShowCommand() *cobra.Command {
 func (a *app) showTopic(s curate.Summary) error {
 	chosenBy := "set by you; --threshold auto leaves it to the model"
 	if s.AutoThreshold {
-		chosenBy = "chosen by the model; `bowerbird topic set " + shellWord(s.Name) + " --threshold X` moves it"
+		chosenBy = "chosen by the model; `bowerbird topic set " + glossary.ShellWord(s.Name) + " --threshold X` moves it"
 	}
 	var blocks []string
 	for _, b := range s.Blocks {
@@ -45,13 +46,13 @@ func (a *app) showTopic(s curate.Summary) error {
 	}
 	rows := [][]string{
 		{"Topic", s.Name},
-		{"Examples", fmt.Sprintf("%s yes, %s no", count(s.Likes), count(s.Unlikes))},
+		{"Examples", fmt.Sprintf("%s yes, %s no", glossary.Count(s.Likes), glossary.Count(s.Unlikes))},
 		{"Words", cmp.Or(s.Words, "none")},
 		{"Descriptor", s.Descriptor},
 		{"Threshold", fmt.Sprintf("%.2f (%s)", s.Threshold, chosenBy)},
 		{"Leave-one-out", fmt.Sprintf("precision %.2f, recall %.2f", s.Precision, s.Recall)},
 		{"What counts", strings.Join(blocks, ", ")},
-		{"Accepted", counted(s.Accepted, "stored picture")},
+		{"Accepted", glossary.Counted(s.Accepted, "stored picture")},
 	}
 	if s.MinSize > 0 {
 		rows = append(rows, []string{"Least size", fmt.Sprintf("%d px", s.MinSize)})
@@ -60,7 +61,7 @@ func (a *app) showTopic(s curate.Summary) error {
 	if len(s.Suspects) == 0 {
 		return nil
 	}
-	a.print("\nThese labels look like mistakes; `bowerbird label %s clear ID` removes one:", shellWord(s.Name))
+	a.print("\nThese labels look like mistakes; `bowerbird label %s clear ID` removes one:", glossary.ShellWord(s.Name))
 	return list(a, s.Suspects, []string{"ID", "LABEL", "PICTURE"}, func(suspect curate.Suspect) []string {
 		return []string{fmt.Sprint(suspect.ID), suspect.Label, suspect.Name}
 	})

@@ -56,7 +56,7 @@ func (a *app) why(ctx context.Context, c collection, url string) error {
 			a.print("  Detail: %s", f.Detail)
 		}
 		if f.Via != "" {
-			a.print("  Found on %s, at depth %d; %s.", f.Via, f.Depth, counted(f.Attempts, "request"))
+			a.print("  Found on %s, at depth %d; %s.", f.Via, f.Depth, glossary.Counted(f.Attempts, "request"))
 		}
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 
 	"bowerbird/crawler"
 	"bowerbird/features"
+	"bowerbird/internal/glossary"
 	"bowerbird/internal/metrics"
 )
 
@@ -89,7 +90,7 @@ func (a *app) work(ctx context.Context, o crawler.WorkerOptions, descriptor stri
 	var visits atomic.Int64
 	o.Visited = func(found string, bytes int) {
 		measure(found, bytes)
-		a.stderr.status("%s", counted(int(visits.Add(1)), "visit"))
+		a.stderr.status("%s", glossary.Counted(int(visits.Add(1)), "visit"))
 	}
 	return crawler.Work(ctx, o)
 }

@@ -12,7 +12,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/dustin/go-humanize"
+	"bowerbird/internal/glossary"
 )
 
 const cardName = "README.md"
@@ -27,7 +27,7 @@ const cardRows = 25
 var cardSource string
 
 var cardTemplate = template.Must(template.New(cardName).Funcs(template.FuncMap{
-	"literal": literal, "pictures": pictures, "size": func(n int64) string { return humanize.Bytes(uint64(n)) },
+	"literal": literal, "pictures": pictures, "size": glossary.Size,
 }).Parse(cardSource))
 
 type card struct {

@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
+	"bowerbird/internal/glossary"
 	"bowerbird/internal/weburl"
 )
 
@@ -81,7 +80,7 @@ func (d *dataSet) unavailability() string {
 	}
 	crawl := "bowerbird crawl TOPIC --keep all"
 	if d.topic.ID != 0 {
-		crawl = "bowerbird crawl " + shellWord(d.topic.Name)
+		crawl = "bowerbird crawl " + glossary.ShellWord(d.topic.Name)
 	}
 	advice := fmt.Sprintf("without a stored original. `%s` fetches originals", crawl)
 	if d.topic.ID != 0 && (d.options.CounterExamples || d.query.Label == no) {
@@ -98,16 +97,4 @@ func (d *dataSet) emptiness() error {
 	return fmt.Errorf("%w: no picture matches. Crawl or add more, or loosen the search", ErrEmpty)
 }
 
-func pictures(n int) string {
-	if n == 1 {
-		return "1 picture"
-	}
-	return humanize.Comma(int64(n)) + " pictures"
-}
-
-func shellWord(s string) string {
-	if !strings.ContainsAny(s, " !\"#$&'()*;<>?[]`{|}~") {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
-}
+func pictures(n int) string { return glossary.Counted(n, "picture") }

@@ -1,5 +1,5 @@
-// Package glossary puts into words the codes with which a crawl records what
-// became of a URL, and why it stopped.
+// Package glossary holds the wording that the command line, the console and exports
+// share: counts, sizes, and the codes for what became of a URL or why a crawl stopped.
 package glossary
 
 import (

@@ -9,7 +9,7 @@ import (
 // recordPage stores a page and queues its pictures and links. The links get
 // their real priorities when the pictures are in.
 func (c *crawl) recordPage(tx *store.CrawlTx, e store.Entry, r visit.Result) {
-	page, noPictures := r.Page, r.Robots.NoImages || r.Robots.NoIndex
+	page, noPictures := r.Page, r.Robots.BarsPictures()
 	if r.Robots.NoIndex {
 		page.Title, page.Meta = "", ""
 	}

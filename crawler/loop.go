@@ -1,6 +1,7 @@
 package crawler
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -127,16 +128,7 @@ func (c *crawl) turn(ctx context.Context, ended []*task, goOn bool) error {
 	for _, t := range claimed {
 		go c.perform(ctx, c.visitor, t)
 	}
-	return firstOf(faults)
-}
-
-func firstOf(errs []error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(faults...)
 }
 
 // sleep returns the time until the coordinator has work, if no visit ends first.

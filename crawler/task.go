@@ -85,7 +85,7 @@ func (c *crawl) perform(ctx context.Context, visitor visit.Visitor, t *task) {
 }
 
 func (t *task) optedOut() bool {
-	return t.barred || t.result.Robots.NoImages || t.result.Robots.NoIndex
+	return t.barred || t.result.Robots.BarsPictures()
 }
 
 // appraise scores a picture and, if it is to be kept, makes its file durable.

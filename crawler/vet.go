@@ -68,7 +68,7 @@ func (v *vetter) vet(ctx context.Context, url string) (verdict, detail string) {
 		return "forbidden", glossary.Explain(reason)
 	case outcome == store.Failed:
 		return "dead", glossary.Explain(reason)
-	case result.Robots.NoImages || result.Robots.NoIndex:
+	case result.Robots.BarsPictures():
 		return "forbidden", glossary.Explain(optOut)
 	case result.Picture != nil:
 		return "ok", "a picture"

@@ -69,7 +69,7 @@ func (b *backup) copy(ctx context.Context, batch []original) error {
 		file.path = b.source.originalPath(file.digest, file.format)
 		group.Go(func() error {
 			data, err := file.read()
-			if errors.Is(err, errMissing) || errors.Is(err, errAltered) {
+			if isLost(err) {
 				faults[i] = err
 				return nil
 			}

@@ -92,7 +92,7 @@ func (s *Store) checkOriginal(ctx context.Context, file original, repair bool) (
 	}
 	problem, err := s.confirm(ctx, file, fault)
 	// A file that cannot be opened now may yet be sound, so it is left alone.
-	if problem != nil && repair && (errors.Is(fault, errMissing) || errors.Is(fault, errAltered)) {
+	if problem != nil && repair && isLost(fault) {
 		problem.Remedy, err = s.mend(ctx, file)
 	}
 	return problem, err
@@ -118,6 +118,9 @@ var (
 	errMissing = errors.New("the file is missing")
 	errAltered = errors.New("the file is not what was stored")
 )
+
+// isLost tells a file that is gone or altered from one that cannot be opened now.
+func isLost(err error) bool { return errors.Is(err, errMissing) || errors.Is(err, errAltered) }
 
 // read returns the file's bytes if they are the picture's.
 func (o original) read() ([]byte, error) {

@@ -5,8 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/gofrs/flock"
 )
 
 // IndexState says how far the search index has come.
@@ -29,11 +27,10 @@ func (s *Store) IndexState(ctx context.Context) (IndexState, error) {
 // LockIndex waits for the operating system's lock that allows one writer of the
 // index. Hold it to call ResetIndex, TakeUnindexed and SaveSegment.
 func (s *Store) LockIndex(ctx context.Context) (unlock func() error, err error) {
-	folder := filepath.Join(s.dir, "locks")
-	if err := os.MkdirAll(folder, 0o755); err != nil {
+	lock, err := s.newLock("index")
+	if err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(folder, "index"))
 	_, err = lock.TryLockContext(ctx, 2*time.Millisecond)
 	return lock.Unlock, err
 }

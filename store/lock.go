@@ -42,6 +42,13 @@ func (s *Store) Crawling(topicID int64) (bool, error) {
 }
 
 func (s *Store) topicLock(topicID int64) (*flock.Flock, error) {
-	folder := filepath.Join(s.dir, "locks")
-	return flock.New(filepath.Join(folder, fmt.Sprintf("topic-%d", topicID))), os.MkdirAll(folder, 0o755)
+	return s.newLock(fmt.Sprintf("topic-%d", topicID))
+}
+
+func lockPath(dir, name string) string { return filepath.Join(dir, "locks", name) }
+
+// newLock returns the collection's lock of that name, ready to be taken.
+func (s *Store) newLock(name string) (*flock.Flock, error) {
+	path := lockPath(s.dir, name)
+	return flock.New(path), os.MkdirAll(filepath.Dir(path), 0o755)
 }

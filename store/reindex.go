@@ -29,10 +29,11 @@ type Reindex struct {
 
 // StartReindex starts a reindex, or takes up an unfinished one. Close it afterwards.
 func (s *Store) StartReindex(ctx context.Context) (*Reindex, error) {
-	r := &Reindex{store: s, lock: flock.New(filepath.Join(s.dir, "locks", "reindex"))}
-	if err := os.MkdirAll(filepath.Dir(r.lock.Path()), 0o755); err != nil {
+	lock, err := s.newLock("reindex")
+	if err != nil {
 		return nil, err
 	}
+	r := &Reindex{store: s, lock: lock}
 	if alone, err := r.lock.TryLock(); err != nil {
 		return nil, err
 	} else if !alone {

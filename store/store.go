@@ -58,7 +58,7 @@ func Create(ctx context.Context, dir string) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, fmt.Errorf("create the collection's folder: %w", err)
 	}
-	s := &Store{dir: dir, writing: originalsLock(dir)}
+	s := &Store{dir: dir, writing: flock.New(lockPath(dir, originalsLock))}
 	// NORMAL may lose the last commits to a power cut, but never corrupts. A crawl
 	// just repeats them; a curator's work goes through writeDurably.
 	if s.writer, err = s.connect("_txlock=immediate&_synchronous=NORMAL&_cache_size=-32000", 1); err != nil {

@@ -9,16 +9,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-
-	"github.com/gofrs/flock"
 )
 
 // originalsLock guards files that are unclaimed only because their rows are about
 // to be written. A process shares it from its first original until it closes the
 // collection, and strays are removed only by one that has it alone.
-func originalsLock(dir string) *flock.Flock {
-	return flock.New(filepath.Join(dir, "locks", "originals"))
-}
+const originalsLock = "originals"
 
 // announceWriting shares the lock on originals. It costs nothing the second time.
 func (s *Store) announceWriting() error {
@@ -93,8 +89,8 @@ func (s *Store) settleStrays(ctx context.Context, strays []original, found *Find
 	if found.Strays = len(orphans); len(orphans) == 0 {
 		return nil
 	}
-	lock := originalsLock(s.dir)
-	if err := os.MkdirAll(filepath.Dir(lock.Path()), 0o755); err != nil {
+	lock, err := s.newLock(originalsLock)
+	if err != nil {
 		return err
 	}
 	if alone, err := lock.TryLock(); !alone {
@@ -127,7 +123,7 @@ func (s *Store) adopt(ctx context.Context, file original) (adopted bool, err err
 	if file.id == 0 {
 		return false, nil
 	}
-	if _, err := file.read(); errors.Is(err, errMissing) || errors.Is(err, errAltered) {
+	if _, err := file.read(); isLost(err) {
 		return false, nil
 	} else if err != nil {
 		return false, err

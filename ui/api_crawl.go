@@ -42,23 +42,12 @@ func (c *console) crawl(r *http.Request, t store.Topic) (report crawlReport, err
 	if report.Frontier, err = c.store.Prospects(ctx, t.ID, frontierLength); err != nil {
 		return report, err
 	}
-	if report.Seeds, err = c.typedSeeds(ctx, t); err != nil {
+	if report.Seeds, err = status.Seeds(ctx, c.store, t); err != nil {
 		return report, err
 	}
 	report.Blocked, err = c.store.BlockedHosts(ctx, t.ID)
 	report.Harvest, report.Frontier, report.Blocked = listed(report.Harvest), listed(report.Frontier), listed(report.Blocked)
 	return report, err
-}
-
-func (c *console) typedSeeds(ctx context.Context, t store.Topic) ([]string, error) {
-	all, err := c.store.Seeds(ctx, t.ID)
-	urls := []string{}
-	for _, seed := range all {
-		if seed.Typed {
-			urls = append(urls, seed.URL)
-		}
-	}
-	return urls, err
 }
 
 func (c *console) startCrawl(r *http.Request, t store.Topic) (nothing, error) {
@@ -147,13 +136,9 @@ func (c *console) unblockHost(r *http.Request, t store.Topic) (nothing, error) {
 
 // setBlocked takes a host, or any URL on it.
 func (c *console) setBlocked(ctx context.Context, t store.Topic, typed string, blocked bool) error {
-	address := strings.TrimSpace(typed)
-	if !strings.Contains(address, "://") {
-		address = "https://" + address
-	}
-	url, err := weburl.Parse(address)
+	host, err := weburl.ParseHost(typed)
 	if err != nil {
 		return badRequest("%.100q is no host name: write one such as stock-photos.example", typed)
 	}
-	return c.store.BlockHost(ctx, t.ID, weburl.Host(url), blocked)
+	return c.store.BlockHost(ctx, t.ID, host, blocked)
 }

@@ -57,7 +57,7 @@ func (f *crawlFlags) register(cmd *cobra.Command) {
 // registerIntake adds the flags of every command that stores what it fetches.
 func (f *crawlFlags) registerIntake(cmd *cobra.Command) {
 	s, d := &f.given, f.given
-	f.set.StringVar(&f.keep, "keep", "accepted", "whose original files are stored (`WHICH`): accepted or all")
+	f.registerKeep(cmd)
 	f.set.StringVar(&f.wrappersFile, "wrappers", "", "read per-site caption rules from a `FILE` (\"\" clears)")
 	f.set.IntVar(&s.Concurrency, "concurrency", d.Concurrency, "at most `N` requests in flight, over all hosts")
 	f.set.StringVar(&f.run.WARC, "warc", "", "append every exchange to a WARC `FILE`, gzipped if it ends in .gz")
@@ -70,6 +70,10 @@ func (f *crawlFlags) registerIntake(cmd *cobra.Command) {
 	f.set.IntVar(&s.Junk.FlatColors, "junk-colors", d.Junk.FlatColors, "junk: `N` colours or fewer")
 	f.set.IntVar(&s.BulletUses, "junk-uses", d.BulletUses, "junk: used `N` times or more on one page")
 	f.set.IntVar(&s.PlaceholderPaths, "junk-paths", d.PlaceholderPaths, "junk: served for `N` different paths or more")
+}
+
+func (f *crawlFlags) registerKeep(cmd *cobra.Command) {
+	f.set.StringVar(&f.keep, "keep", "accepted", "whose original files are stored (`WHICH`): accepted or all")
 	completeWith(cmd, "keep", choices("accepted", "all"))
 }
 
@@ -163,7 +167,7 @@ func parseHeaders(typed []string) (map[string]http.Header, error) {
 		place, field, _ := strings.Cut(flag, "=")
 		name, value, hasValue := strings.Cut(field, ":")
 		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
-		host, err := parseHost(place)
+		host, err := weburl.ParseHost(place)
 		if err != nil || !hasValue || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			return nil, misuse("--header number %d is not of the form 'example.org=Name: value'", i+1)
 		}
@@ -173,13 +177,4 @@ func parseHeaders(typed []string) (map[string]http.Header, error) {
 		headers[host].Add(name, value)
 	}
 	return headers, nil
-}
-
-// parseHost returns the canonical host of a typed host or URL.
-func parseHost(typed string) (string, error) {
-	if typed = strings.TrimSpace(typed); !strings.Contains(typed, "://") {
-		typed = "https://" + typed
-	}
-	url, err := weburl.Parse(typed)
-	return weburl.Host(url), err
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"bowerbird/internal/glossary"
+	"bowerbird/internal/status"
+	"bowerbird/internal/weburl"
 	"bowerbird/seeds"
 	"bowerbird/store"
 )
@@ -104,7 +106,7 @@ func (a *app) seedsListCommand() *cobra.Command {
 		ValidArgsFunction: a.completeTopic,
 		RunE: runs(func(ctx context.Context, args []string) error {
 			return a.openTopic(ctx, args[0], func(c collection, t store.Topic) error {
-				urls, err := typedSeeds(ctx, c, t)
+				urls, err := status.Seeds(ctx, c.Store, t)
 				rows := make([]seed, len(urls))
 				for i, url := range urls {
 					rows[i].URL = url
@@ -113,16 +115,6 @@ func (a *app) seedsListCommand() *cobra.Command {
 			})
 		}),
 	}
-}
-
-func typedSeeds(ctx context.Context, c collection, t store.Topic) (urls []string, err error) {
-	all, err := c.Seeds(ctx, t.ID)
-	for _, seed := range all {
-		if seed.Typed {
-			urls = append(urls, seed.URL)
-		}
-	}
-	return urls, err
 }
 
 func (a *app) seedsBlockCommand(verb, short string, blocked bool) *cobra.Command {
@@ -135,7 +127,7 @@ func (a *app) seedsBlockCommand(verb, short string, blocked bool) *cobra.Command
 		RunE: runs(func(ctx context.Context, args []string) error {
 			return a.openTopic(ctx, args[0], func(c collection, t store.Topic) error {
 				for _, typed := range args[1:] {
-					host, err := parseHost(typed)
+					host, err := weburl.ParseHost(typed)
 					if err != nil {
 						return misuse("%q is no host name", typed)
 					}

@@ -8,6 +8,7 @@ import (
 
 	"bowerbird/crawler"
 	"bowerbird/internal/glossary"
+	"bowerbird/internal/status"
 	"bowerbird/store"
 )
 
@@ -44,7 +45,7 @@ func (a *app) seedsCheckCommand() *cobra.Command {
 
 func (a *app) checkSeeds(ctx context.Context, c collection, t store.Topic, o crawler.Options) (err error) {
 	if len(o.Seeds) == 0 {
-		if o.Seeds, err = typedSeeds(ctx, c, t); err != nil {
+		if o.Seeds, err = status.Seeds(ctx, c.Store, t); err != nil {
 			return err
 		}
 	}

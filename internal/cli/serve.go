@@ -48,9 +48,8 @@ are started in the console.`,
 	flags.set.StringVar(&address, "addr", defaultAddress, "listen at this `HOST:PORT`; port 0 picks a free one")
 	flags.set.StringVar(&token, "token", "", "require this `SECRET` of every request; also set by BOWERBIRD_TOKEN")
 	flags.registerAccess()
-	flags.set.StringVar(&flags.keep, "keep", "accepted", "whose original files are stored (`WHICH`): accepted or all")
+	flags.registerKeep(cmd)
 	flags.set.StringVar(&flags.maxDisk, "max-disk", "", "stop a crawl when the collection has this `SIZE`, such as 20GB")
-	completeWith(cmd, "keep", choices("accepted", "all"))
 	return cmd
 }
 

@@ -74,7 +74,7 @@ func (c *Curator) Reanalyze(ctx context.Context, r store.Record, d Descriptor) (
 	options := features.Options{Descriptor: d.Descriptor}
 	if data, err := os.ReadFile(r.File); err == nil {
 		picture, err := features.Analyze(ctx, data, options)
-		if _, unreadable := errors.AsType[*features.Rejection](err); !unreadable {
+		if !rejected(err) {
 			return picture, err
 		}
 	}

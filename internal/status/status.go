@@ -80,6 +80,18 @@ func Of(ctx context.Context, s *store.Store, t store.Topic) (Status, error) {
 	return status, err
 }
 
+// Seeds returns the seeds that a person gave, without the places they have moved to.
+func Seeds(ctx context.Context, s *store.Store, t store.Topic) ([]string, error) {
+	all, err := s.Seeds(ctx, t.ID)
+	urls := []string{}
+	for _, seed := range all {
+		if seed.Typed {
+			urls = append(urls, seed.URL)
+		}
+	}
+	return urls, err
+}
+
 func (s *Status) readRun(ctx context.Context, from *store.Store, t store.Topic) (err error) {
 	if s.Crawling, err = from.Crawling(t.ID); err != nil {
 		return err

@@ -33,6 +33,15 @@ func Parse(raw string) (string, error) {
 	return canonical(raw, parser.Parse)
 }
 
+// ParseHost returns the canonical host of a typed host or URL.
+func ParseHost(typed string) (string, error) {
+	if typed = strings.TrimSpace(typed); !strings.Contains(typed, "://") {
+		typed = "https://" + typed
+	}
+	url, err := Parse(typed)
+	return Host(url), err
+}
+
 // A Base resolves the references of one document, as a browser would.
 type Base struct {
 	url *whatwg.Url

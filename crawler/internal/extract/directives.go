@@ -9,6 +9,9 @@ type Directives struct {
 	NoFollow bool // nofollow, none
 }
 
+// BarsPictures reports whether the pictures may not be taken.
+func (d Directives) BarsPictures() bool { return d.NoImages || d.NoIndex }
+
 // HeaderDirectives reads the values of a response's X-Robots-Tag headers. Rules
 // after a "name:" prefix count only if the name is agent.
 func HeaderDirectives(values []string, agent string) Directives {

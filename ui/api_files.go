@@ -3,6 +3,7 @@ package ui
 import (
 	"bytes"
 	"errors"
+	"image"
 	"image/jpeg"
 	"io/fs"
 	"net/http"
@@ -59,7 +60,8 @@ func (c *console) servePreview(w http.ResponseWriter, r *http.Request) error {
 		return c.serveThumbnail(w, r)
 	}
 	var preview bytes.Buffer
-	if err := jpeg.Encode(&preview, pixels, &jpeg.Options{Quality: 82}); err != nil {
+	// Opaque pixels are the same in both types, and only RGBA has a fast path.
+	if err := jpeg.Encode(&preview, (*image.RGBA)(pixels), &jpeg.Options{Quality: 82}); err != nil {
 		return err
 	}
 	allowCaching(w, r, picture)

@@ -62,7 +62,6 @@ func (c *Curator) Summarize(ctx context.Context, name string) (Summary, error) {
 	for _, b := range report.Blocks {
 		s.Blocks = append(s.Blocks, Block(b))
 	}
-	slices.SortStableFunc(s.Blocks, func(a, b Block) int { return cmp.Compare(b.Share, a.Share) })
 	if s.Accepted, err = c.store.Accepted(ctx, j.Topic.ID, 0); err != nil {
 		return Summary{}, err
 	}

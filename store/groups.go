@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"bowerbird/internal/grouping"
+	"bowerbird/internal/schema"
 )
 
 // regroup derives the groups of some variants, and of all that alignments connect them with.
@@ -42,4 +43,9 @@ func (s *Store) Founders(ctx context.Context, groups []int64) ([]Digest, error) 
 		return column[Digest](db, `SELECT coalesce((SELECT sha256 FROM images WHERE id = wanted.value), wanted.value)
 			FROM json_each(?) wanted ORDER BY wanted.key`, jsonArray(groups))
 	})
+}
+
+// OtherCopies lists the rest of a picture's group.
+func (s *Store) OtherCopies(ctx context.Context, id schema.ImageID) ([]int64, error) {
+	return read(ctx, s, func(db *session) []int64 { return column[int64](db, otherCopies, int64(id)) })
 }

@@ -62,32 +62,6 @@ func swatches(palette storedPalette) (list []Swatch) {
 	return list
 }
 
-// An Edit changes what a curator says about a picture. Nil fields stay as they are.
-type Edit struct {
-	Title       *string   `json:"title"`
-	Description *string   `json:"description"`
-	Tags        *[]string `json:"tags"`
-}
-
-// EditImage applies an edit.
-func (s *Store) EditImage(ctx context.Context, id int64, e Edit) error {
-	return s.writeDurably(ctx, func(db *session) { editImage(db, id, e) })
-}
-
-func editImage(db *session, id int64, e Edit) {
-	var tags *string
-	if e.Tags != nil {
-		tags = new(jsonArray(*e.Tags))
-	}
-	if db.exec(`UPDATE images SET title = coalesce(?, title), description = coalesce(?, description), tags = coalesce(?, tags)
-		WHERE id = ? AND state IN ('listed', 'example')`, e.Title, e.Description, tags, id) == 0 {
-		db.fail(noPicture(id))
-	}
-	if e.Tags != nil {
-		retagCopies(db, id, *e.Tags)
-	}
-}
-
 // DeleteImage deletes a picture and, if asked to, its near-duplicates, with
 // their files and labels. No crawl stores the same bytes again. It returns the
 // ids of the deleted pictures.

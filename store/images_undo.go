@@ -94,30 +94,3 @@ func restoreImages(db *session, b *bin, ids []int64) {
 	}
 	passLabelsOf(db, ids...)
 }
-
-// EditImageUndoably is EditImage with a way back, also for the tags that it takes from copies.
-func (s *Store) EditImageUndoably(ctx context.Context, id schema.ImageID, e Edit) (schema.Undo, error) {
-	type wording struct {
-		id                       int64
-		title, description, tags string
-	}
-	fields := func(w *wording) []any { return []any{&w.id, &w.title, &w.description, &w.tags} }
-	const selectWordings = `SELECT id, title, description, tags FROM images `
-	var before, after []wording
-	err := s.writeDurably(ctx, func(db *session) {
-		const group = selectWordings + `WHERE group_id = (SELECT group_id FROM images WHERE id = ?) ORDER BY id`
-		before = all(db, fields, group, id)
-		editImage(db, int64(id), e)
-		after = all(db, fields, group, id)
-	})
-	return schema.Undo{Restore: func(ctx context.Context) error {
-		return s.writeDurably(ctx, func(db *session) {
-			groupOf(db, int64(id)) // fails if the picture is gone
-			for i, old := range before {
-				db.exec(`UPDATE images SET title = iif(?2 = ?3, title, ?2), description = iif(?4 = ?5, description, ?4), tags = iif(?6 = ?7, tags, ?6)
-					WHERE id = ?1 AND state IN ('listed', 'example') AND (?2, ?4, ?6) != (?3, ?5, ?7)`,
-					old.id, old.title, after[i].title, old.description, after[i].description, old.tags, after[i].tags)
-			}
-		})
-	}}, err
-}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -45,6 +46,14 @@ func (s *Store) WriteOriginal(digest Digest, format string, data []byte) error {
 	}
 	if err := staging.WriteFile(path, data); err != nil {
 		return fmt.Errorf("store a picture: %w", err)
+	}
+	return nil
+}
+
+// removeFile is content with a file that is gone already.
+func removeFile(path string) error {
+	if err := os.Remove(path); !errors.Is(err, os.ErrNotExist) {
+		return err
 	}
 	return nil
 }

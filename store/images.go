@@ -72,7 +72,7 @@ func restoreContent(db *session, c Content, state string) int64 {
 	row := saveContent(db, c, state)
 	if row.state == placeholder || row.state == deleted {
 		saveDerived(db, row.id, c)
-		db.exec(`UPDATE descriptors SET embedded_through = min(embedded_through, ?)`, row.id-1)
+		embedFrom(db, row.id)
 	}
 	db.exec(`INSERT OR IGNORE INTO thumbnails VALUES (?, ?)`, row.id, c.Thumbnail)
 	if c.Kept {
@@ -87,7 +87,7 @@ func restoreContent(db *session, c Content, state string) int64 {
 
 func setState(db *session, id int64, state string) {
 	db.exec(`UPDATE images SET state = ? WHERE id = ?`, state, id)
-	db.exec(`UPDATE models SET scored_through = min(scored_through, ?)`, id-1)
+	rescoreFrom(db, id)
 	passLabelsOf(db, id)
 }
 
@@ -133,22 +133,6 @@ func (s *Store) AdmitImages(ctx context.Context, images []LocalImage) (arrivals 
 	return arrivals, err
 }
 
-// withdraw takes a picture out of the collection, leaving a row that keeps it
-// from coming back. The caller removes its file after the commit. See also withdrawnRows.
-func withdraw(db *session, id int64, state string) {
-	db.exec(`UPDATE images SET state = ?, kept = 0, title = '', description = '', tags = '[]' WHERE id = ?`, state, id)
-	db.exec(`UPDATE topics SET revision = revision + 1 WHERE id IN (SELECT topic_id FROM labels WHERE image_id = ?)`, id)
-	db.exec(`DELETE FROM labels WHERE image_id = ?`, id)
-	db.exec(`DELETE FROM scores WHERE topic_id IN (SELECT id FROM topics) AND image_id = ?`, id)
-	db.exec(`DELETE FROM vectors WHERE descriptor_id IN (SELECT id FROM descriptors) AND image_id = ?`, id)
-	db.exec(`DELETE FROM thumbnails WHERE image_id = ?`, id)
-	db.exec(`DELETE FROM file_texts WHERE image_id = ?`, id)
-	db.exec(`DELETE FROM quality WHERE image_id = ?`, id)
-	removeLook(db, id)
-	realignVariant(db, id)
-	passLabelsOf(db, id)
-}
-
 // Thumbnail returns a picture's thumbnail, a JPEG.
 func (s *Store) Thumbnail(ctx context.Context, id int64) ([]byte, error) {
 	return read(ctx, s, func(db *session) []byte {
@@ -158,6 +142,17 @@ func (s *Store) Thumbnail(ctx context.Context, id int64) ([]byte, error) {
 		}
 		return jpeg
 	})
+}
+
+// isPresent reports whether a picture is listed or an example.
+func isPresent(db *session, id int64) bool {
+	return value[bool](db, `SELECT state IN ('listed', 'example') FROM images WHERE id = ?`, id)
+}
+
+func requirePicture(db *session, id int64) {
+	if !isPresent(db, id) {
+		db.fail(noPicture(id))
+	}
 }
 
 func noPicture(id int64) error { return fmt.Errorf("picture %d %w", id, ErrNotFound) }

@@ -2,9 +2,7 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 )
 
 // Details are what a collection knows about a picture beyond its Record and its Texts.
@@ -60,44 +58,4 @@ func swatches(palette storedPalette) (list []Swatch) {
 		list = append(list, Swatch{fmt.Sprintf("#%02x%02x%02x", s.R, s.G, s.B), float64(s.Share)})
 	}
 	return list
-}
-
-// DeleteImage deletes a picture and, if asked to, its near-duplicates, with
-// their files and labels. No crawl stores the same bytes again. It returns the
-// ids of the deleted pictures.
-func (s *Store) DeleteImage(ctx context.Context, id int64, withDuplicates bool) (ids []int64, err error) {
-	return s.deleteImage(ctx, id, withDuplicates, func(*session, []Record) {})
-}
-
-func (s *Store) deleteImage(ctx context.Context, id int64, withDuplicates bool, first func(*session, []Record)) (ids []int64, err error) {
-	var doomed []Record
-	err = s.writeDurably(ctx, func(db *session) {
-		ids = []int64{id}
-		if withDuplicates {
-			ids = append(ids, column[int64](db, otherCopies, id)...)
-		}
-		doomed = s.records(db, 0, ids)
-		if len(doomed) < len(ids) {
-			db.fail(noPicture(id))
-		}
-		first(db, doomed)
-		keepingEvidence(db, func() { deleteImages(db, ids) })
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, r := range doomed {
-		if removal := os.Remove(s.originalPath(r.SHA256, r.Format)); !errors.Is(removal, os.ErrNotExist) {
-			err = errors.Join(err, removal)
-		}
-	}
-	return ids, err
-}
-
-func deleteImages(db *session, ids []int64) {
-	for _, id := range ids {
-		withdraw(db, id, deleted)
-		db.exec(`UPDATE queue SET outcome = 'junk', reason = 'deleted' WHERE outcome IN ('stored', 'duplicate', '')
-			AND topic_id IN (SELECT id FROM topics) AND url_id IN (SELECT id FROM urls WHERE image_id = ?)`, id)
-	}
 }

@@ -86,10 +86,10 @@ func (tx *CrawlTx) withdrawPlaceholder(imageID int64, limit int) bool {
 		`SELECT sha256, format FROM images WHERE id = ?1 AND state = 'listed' AND source || title || description = '' AND tags = '[]'
 			AND NOT EXISTS (SELECT 1 FROM labels WHERE topic_id IN (SELECT id FROM topics) AND image_id = ?1)`, imageID)
 	if unclaimed {
-		withdraw(tx.db, imageID, placeholder)
+		withdraw(tx.db, placeholder, imageID)
 		tx.orphans = append(tx.orphans, tx.store.originalPath(file.SHA256, file.Format))
-		tx.db.exec(`UPDATE queue SET outcome = 'junk', reason = 'placeholder' WHERE outcome IN ('stored', 'duplicate')
-			AND topic_id IN (SELECT id FROM topics) AND url_id IN (SELECT id FROM urls WHERE image_id = ?)`, imageID)
+		tx.db.exec(`UPDATE queue SET outcome = 'junk', reason = 'placeholder' WHERE outcome IN ('stored', 'duplicate') AND `+servingAny,
+			jsonArray([]int64{imageID}))
 	}
 	return unclaimed
 }

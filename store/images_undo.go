@@ -8,17 +8,6 @@ import (
 	"bowerbird/internal/schema"
 )
 
-// withdrawnRows lists the tables from which withdraw deletes, and which of their rows can be there.
-var withdrawnRows = []struct{ table, condition string }{
-	{"labels", `topic_id IN (SELECT id FROM topics)`},
-	{"scores", `topic_id IN (SELECT id FROM topics)`},
-	{"vectors", `descriptor_id IN (SELECT id FROM descriptors)`},
-	{"thumbnails", "true"},
-	{"file_texts", "true"},
-	{"quality", "true"},
-	{"looks", "true"},
-}
-
 // DeleteImageUndoably is DeleteImage with a way back.
 func (s *Store) DeleteImageUndoably(ctx context.Context, id schema.ImageID, withDuplicates bool) ([]int64, schema.Undo, error) {
 	b := newBin()
@@ -38,8 +27,7 @@ func keepImages(db *session, b *bin, doomed []Record) {
 	}
 	const among = ` IN (SELECT value FROM json_each(?))`
 	b.keep(db, "images", `SELECT id, sha256, format, state, kept, title, description, tags, NULL AS original FROM images WHERE id`+among, jsonArray(ids))
-	b.keep(db, "queue", `SELECT topic_id, url_id, outcome, reason FROM queue
-		WHERE topic_id IN (SELECT id FROM topics) AND url_id IN (SELECT id FROM urls WHERE image_id`+among+`)`, jsonArray(ids))
+	b.keep(db, "queue", `SELECT topic_id, url_id, outcome, reason FROM queue WHERE `+servingAny, jsonArray(ids))
 	for _, rows := range withdrawnRows {
 		b.keep(db, rows.table, `SELECT * FROM `+rows.table+` WHERE `+rows.condition+` AND image_id`+among, jsonArray(ids))
 	}
@@ -52,19 +40,15 @@ func keepImages(db *session, b *bin, doomed []Record) {
 }
 
 func (s *Store) restoreOriginals(ctx context.Context, b *bin, ids []int64) error {
-	type original struct {
-		digest Digest
-		format string
-		data   []byte
-	}
 	for _, id := range ids {
 		var o original
+		var data []byte
 		err := withSession(ctx, s.writer, func(db *session) {
-			o, _ = one(db, func(o *original) []any { return []any{&o.digest, &o.format, &o.data} },
+			o, _ = one(db, func(o *original) []any { return []any{&o.digest, &o.format, &data} },
 				`SELECT sha256, format, original FROM `+b.of("images")+` WHERE id = ?`, id)
 		})
-		if err == nil && o.data != nil {
-			err = s.WriteOriginal(o.digest, o.format, o.data)
+		if err == nil && data != nil {
+			err = s.WriteOriginal(o.digest, o.format, data)
 		}
 		if err != nil {
 			return err
@@ -83,13 +67,10 @@ func restoreImages(db *session, b *bin, ids []int64) {
 	}
 	db.exec(`UPDATE topics SET revision = revision + 1 WHERE id IN (SELECT topic_id FROM ` + b.of("labels") + `)`)
 	for _, id := range ids {
-		hash := value[int64](db, `SELECT hash FROM looks WHERE image_id = ?`, id)
-		for position := range bands {
-			db.exec(`INSERT OR IGNORE INTO hash_bands VALUES (?, ?, ?)`, band(uint64(hash), position), id, hash)
-		}
+		saveBands(db, id)
 		// Models and descriptors that came meanwhile have passed it over.
-		db.exec(`UPDATE models SET scored_through = min(scored_through, ?)`, id-1)
-		db.exec(`UPDATE descriptors SET embedded_through = min(embedded_through, ?)`, id-1)
+		rescoreFrom(db, id)
+		embedFrom(db, id)
 		realignVariant(db, id)
 	}
 	passLabelsOf(db, ids...)

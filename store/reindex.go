@@ -146,16 +146,6 @@ func saveAnalysis(db *session, a Analysis) {
 	}
 }
 
-func storedLook(db *session, id int64) (features.Picture, bool) {
-	var hash int64
-	look, found := one(db, func(p *features.Picture) []any {
-		return []any{&hash, &p.Fingerprint.Detail, (*storedPalette)(&p.Palette)}
-	},
-		`SELECT hash, detail, palette FROM looks WHERE image_id = ? AND length(detail) > 0`, id)
-	look.Fingerprint.Hash = uint64(hash)
-	return look, found
-}
-
 // DropOutdated drops the vectors of every other version of a descriptor.
 func (r *Reindex) DropOutdated(ctx context.Context, descriptorID int64) error {
 	const outdated = `SELECT id FROM descriptors WHERE name = (SELECT name FROM descriptors WHERE id = ?1) AND id != ?1`

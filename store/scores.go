@@ -67,6 +67,11 @@ func (s *Store) FinishScoring(ctx context.Context, topicID, modelVersion, throug
 	})
 }
 
+// rescoreFrom has every model look again for unscored pictures, from an id on.
+func rescoreFrom(db *session, imageID int64) {
+	db.exec(`UPDATE models SET scored_through = min(scored_through, ?)`, imageID-1)
+}
+
 // metBy holds for a picture i that the crawl of a topic has fetched.
 func metBy(topicID string) string {
 	return `EXISTS (SELECT 1 FROM urls u CROSS JOIN queue q ON q.topic_id = ` + topicID + ` AND q.url_id = u.id WHERE u.image_id = i.id)`

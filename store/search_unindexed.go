@@ -88,13 +88,3 @@ func profilePlaces(db *session, imageID int64) []ProfilePlace {
 	}
 	return places
 }
-
-// storedPalette scans a palette as saveLook writes it.
-type storedPalette []features.Swatch
-
-func (s *storedPalette) Scan(src any) error {
-	for b, _ := src.([]byte); len(b) >= 4; b = b[4:] {
-		*s = append(*s, features.Swatch{R: b[0], G: b[1], B: b[2], Share: float32(b[3]) / 255})
-	}
-	return nil
-}

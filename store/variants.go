@@ -5,7 +5,6 @@ import (
 	"context"
 	"math/bits"
 	"slices"
-	"strconv"
 
 	"bowerbird/features"
 	"bowerbird/internal/grouping"
@@ -21,21 +20,24 @@ const (
 	maxCandidates = 2000
 )
 
-func band(hash uint64, position int) int64 {
-	return int64(position)<<bandBits | int64(hash>>(position*bandBits)&(1<<bandBits-1))
+// bandsOf returns a hash's bands, each with its position above its bits.
+func bandsOf(hash uint64) []int64 {
+	list := make([]int64, bands)
+	for position := range list {
+		list[position] = int64(position)<<bandBits | int64(hash>>(position*bandBits)&(1<<bandBits-1))
+	}
+	return list
 }
 
-// probes lists, as JSON, the bands within one bit of the hash's own.
-func probes(hash uint64) string {
-	list := make([]byte, 0, 512)
-	for position := range bands {
-		own := band(hash, position)
-		list = strconv.AppendInt(append(list, ','), own, 10)
+// probes lists the bands within one bit of the hash's own.
+func probes(hash uint64) (list []int64) {
+	for _, own := range bandsOf(hash) {
+		list = append(list, own)
 		for bit := range bandBits {
-			list = strconv.AppendInt(append(list, ','), own^1<<bit, 10)
+			list = append(list, own^1<<bit)
 		}
 	}
-	return "[" + string(list[1:]) + "]"
+	return list
 }
 
 type lookalike struct {
@@ -51,7 +53,7 @@ func (c lookalike) distance(to features.Fingerprint) int {
 func copiesOf(db *session, of features.Fingerprint) []lookalike {
 	candidates := all(db, func(c *lookalike) []any { return []any{&c.id, &c.hash} },
 		`SELECT b.image_id, b.hash FROM json_each(?) p CROSS JOIN hash_bands b ON b.band = p.value
-		LIMIT ?`, probes(of.Hash), maxCandidates)
+		LIMIT ?`, jsonArray(probes(of.Hash)), maxCandidates)
 	var copies []lookalike
 	seen := map[int64]bool{}
 	for _, c := range candidates {
@@ -125,23 +127,4 @@ func (s *Store) CopiesOf(ctx context.Context, fingerprint features.Fingerprint) 
 		}
 		return ids
 	})
-}
-
-func saveLook(db *session, id int64, p features.Picture) {
-	hash := p.Fingerprint.Hash
-	var palette []byte
-	for _, swatch := range p.Palette {
-		palette = append(palette, swatch.R, swatch.G, swatch.B, byte(swatch.Share*255+0.5))
-	}
-	db.exec(`INSERT INTO looks VALUES (?, ?, ?, ?)`, id, int64(hash), p.Fingerprint.Detail, palette)
-	db.exec(`INSERT INTO hash_bands VALUES (?3, ?1, ?2), (?4, ?1, ?2), (?5, ?1, ?2), (?6, ?1, ?2)`,
-		id, int64(hash), band(hash, 0), band(hash, 1), band(hash, 2), band(hash, 3))
-	db.exec(`INSERT OR IGNORE INTO unaligned VALUES (?)`, id)
-}
-
-func removeLook(db *session, id int64) {
-	hash := uint64(value[int64](db, `DELETE FROM looks WHERE image_id = ? RETURNING hash`, id))
-	for position := range bands {
-		db.exec(`DELETE FROM hash_bands WHERE band = ? AND image_id = ?`, band(hash, position), id)
-	}
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/json"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -15,11 +14,7 @@ func TestProbesReachEveryHashWithinTheDistance(t *testing.T) {
 		for _, bit := range random.Perm(64)[:maxDistance] {
 			near ^= 1 << bit
 		}
-		var probed []int64
-		if err := json.Unmarshal([]byte(probes(hash)), &probed); err != nil {
-			t.Fatal(err)
-		}
-		if !slices.ContainsFunc(probed, func(p int64) bool { return p == band(near, int(p>>bandBits)) }) {
+		if !slices.ContainsFunc(probes(hash), func(p int64) bool { return slices.Contains(bandsOf(near), p) }) {
 			t.Fatalf("%016x is not found from %016x", near, hash)
 		}
 	}

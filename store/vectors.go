@@ -53,6 +53,11 @@ const lacksVector = `state IN ('listed', 'example')
 	AND NOT EXISTS (SELECT 1 FROM vectors WHERE descriptor_id = ?1 AND image_id = i.id)
 	AND NOT EXISTS (SELECT 1 FROM thumbnail_vectors WHERE descriptor_id = ?1 AND image_id = i.id AND unreadable)`
 
+// embedFrom has every descriptor look again for pictures that lack its vector, from an id on.
+func embedFrom(db *session, imageID int64) {
+	db.exec(`UPDATE descriptors SET embedded_through = min(embedded_through, ?)`, imageID-1)
+}
+
 // CountUnembedded returns how many pictures lack the descriptor's vector.
 func (s *Store) CountUnembedded(ctx context.Context, descriptorID int64) (int, error) {
 	return read(ctx, s, func(db *session) int {

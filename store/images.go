@@ -85,10 +85,10 @@ func restoreContent(db *session, c Content, state string) int64 {
 	return row.id
 }
 
+// setState leaves it to the caller to pass labels, once for all the pictures that it changes.
 func setState(db *session, id int64, state string) {
 	db.exec(`UPDATE images SET state = ? WHERE id = ?`, state, id)
 	rescoreFrom(db, id)
-	passLabelsOf(db, id)
 }
 
 func lastImageID(db *session) int64 {
@@ -123,12 +123,17 @@ func (s *Store) AddImages(ctx context.Context, images []LocalImage) (ids []int64
 // AdmitImages is AddImages, and tells of each picture whether it is new.
 func (s *Store) AdmitImages(ctx context.Context, images []LocalImage) (arrivals []schema.Arrival, err error) {
 	err = s.writeDurably(ctx, func(db *session) {
+		var relisted []int64 // a new picture gets its labels when it is aligned
 		for _, image := range images {
-			row, _ := findContent(db, image.Digest)
+			row, known := findContent(db, image.Digest)
 			id := restoreContent(db, image.Content, listed)
 			db.exec(`UPDATE images SET source = ? WHERE id = ? AND source = ''`, image.Source, id)
 			arrivals = append(arrivals, schema.Arrival{ID: id, Name: image.Source, Fresh: row.state != listed})
+			if known && row.state != listed {
+				relisted = append(relisted, id)
+			}
 		}
+		passLabelsOf(db, relisted...)
 	})
 	return arrivals, err
 }

@@ -36,6 +36,7 @@ func (tx *CrawlTx) SaveImage(e Entry, c Content, placeholderPaths int) Arrival {
 	}
 	if row.state == example {
 		setState(db, row.id, listed)
+		passLabelsOf(db, row.id)
 	}
 	a.NewFile = c.Kept && !row.kept
 	if a.NewFile && !row.fresh {

@@ -92,11 +92,7 @@ func (s *Store) ChangeTopic(ctx context.Context, name string, change TopicChange
 		keepingEvidence(db, func() {
 			changes += db.exec(`UPDATE topics SET about = ?2 WHERE id = ?1 AND about != ?2`, id, change.About)
 			changes += db.exec(`UPDATE topics SET not_about = ?2 WHERE id = ?1 AND not_about != ?2`, id, change.NotAbout)
-			for _, e := range change.Examples {
-				imageID := restoreContent(db, e.Content, example)
-				changes += setLabel(db, id, imageID, e.Liked, e.Source)
-				passLabelsOf(db, imageID)
-			}
+			changes += saveExamples(db, id, change.Examples)
 		})
 		db.exec(`UPDATE topics SET revision = revision + (?2 > 0),
 			threshold = iif(?3 < 0, NULL, coalesce(?3, threshold)),
@@ -105,6 +101,18 @@ func (s *Store) ChangeTopic(ctx context.Context, name string, change TopicChange
 		t = findTopic(db, name)
 	})
 	return t, err
+}
+
+// saveExamples returns how many labels it changed.
+func saveExamples(db *session, topicID int64, examples []Example) (changes int64) {
+	var ids []int64
+	for _, e := range examples {
+		id := restoreContent(db, e.Content, example)
+		changes += setLabel(db, topicID, id, e.Liked, e.Source)
+		ids = append(ids, id)
+	}
+	passLabelsOf(db, ids...)
+	return changes
 }
 
 // RemoveTopic forgets a topic with its labels, seeds and queue. Its pictures stay.

@@ -264,3 +264,23 @@ func TestASearchSeesALabelThatPassesToANewCopy(t *testing.T) {
 		t.Errorf("%d hits became %d", len(before.Hits), len(after))
 	}
 }
+
+func TestAnExamplePassesItsLabelAtOnceAlsoToACopyThatIsAddedAgain(t *testing.T) {
+	a := newAlbum(t)
+	small := a.add("small", halved(reef))
+	wantPassed := func(when string, want ...string) {
+		t.Helper()
+		if got := a.SQL(`SELECT source FROM passed_labels JOIN images ON id = image_id`); !slices.Equal(got, want) {
+			t.Errorf("%s, labels have passed to %q, want %q", when, got, want)
+		}
+	}
+	examples := []curate.File{collectiontest.File("reef", reef), collectiontest.File("city", city)}
+	_, err := a.Curator.Define(t.Context(), collectiontest.Topic, curate.Definition{Like: examples})
+	a.Must(err)
+	wantPassed("at first", "/small")
+	_, err = a.DeleteImage(t.Context(), small, false)
+	a.Must(err)
+	wantPassed("after the deletion")
+	a.add("small", halved(reef))
+	wantPassed("in the end", "/small")
+}

@@ -45,7 +45,23 @@ func (s *Store) Founders(ctx context.Context, groups []int64) ([]Digest, error) 
 	})
 }
 
-// OtherCopies lists the rest of a picture's group.
-func (s *Store) OtherCopies(ctx context.Context, id schema.ImageID) ([]int64, error) {
-	return read(ctx, s, func(db *session) []int64 { return column[int64](db, otherCopies, int64(id)) })
+// CopiesAmong returns those of some distinct arrivals whose group has another
+// listed picture that was there before them, or came earlier in the list.
+func (s *Store) CopiesAmong(ctx context.Context, arrivals []schema.Arrival) (copies []schema.Arrival, err error) {
+	ids := make([]int64, len(arrivals))
+	for i, a := range arrivals {
+		ids[i] = a.ID
+	}
+	places, err := read(ctx, s, func(db *session) []int {
+		return column[int](db, `SELECT place FROM (
+				SELECT wanted.key AS place, i.group_id, min(wanted.key) OVER (PARTITION BY i.group_id) AS earliest
+				FROM json_each(?1) wanted CROSS JOIN images i ON i.id = wanted.value) arrival
+			WHERE place > earliest OR EXISTS (SELECT 1 FROM images other
+				WHERE other.group_id = arrival.group_id AND other.state = 'listed' AND other.id NOT IN (SELECT value FROM json_each(?1)))
+			ORDER BY place`, jsonArray(ids))
+	})
+	for _, place := range places {
+		copies = append(copies, arrivals[place])
+	}
+	return copies, err
 }

@@ -2,7 +2,6 @@ package collection
 
 import (
 	"context"
-	"slices"
 
 	"bowerbird/internal/curate"
 	"bowerbird/internal/schema"
@@ -32,33 +31,13 @@ func (c *Collection) AddPictures(ctx context.Context, in curate.Intake, files []
 			return a, err
 		}
 	}
-	a.Copies, err = c.copiesAmong(ctx, fresh)
+	if len(fresh) == 0 {
+		return a, nil
+	}
+	// Resized copies are known at once, and edited ones only once they are grouped.
+	if _, err := c.catchUpFewGroups(ctx); err != nil {
+		return a, err
+	}
+	a.Copies, err = c.CopiesAmong(ctx, fresh)
 	return a, err
-}
-
-// copiesAmong knows resized copies at once. It waits for edited ones to be found
-// only if few pictures are ungrouped, since thousands take minutes.
-func (c *Collection) copiesAmong(ctx context.Context, fresh []schema.Arrival) (copies []schema.Arrival, err error) {
-	waiting, err := c.CountUnaligned(ctx, fewUngrouped)
-	if err == nil && len(fresh) > 0 && waiting < fewUngrouped {
-		err = c.CatchUpGroups(ctx)
-	}
-	if err != nil {
-		return nil, err
-	}
-	later := make(map[int64]bool, len(fresh))
-	for _, arrival := range fresh {
-		later[arrival.ID] = true
-	}
-	for _, arrival := range fresh {
-		delete(later, arrival.ID)
-		others, err := c.OtherCopies(ctx, schema.ImageID(arrival.ID))
-		if err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(others, func(id int64) bool { return !later[id] }) {
-			copies = append(copies, arrival)
-		}
-	}
-	return copies, nil
 }

@@ -23,16 +23,23 @@ func (c *Collection) CatchUpGroups(ctx context.Context) error {
 // RefreshGroups is CatchUpGroups for a page that is worth showing even if it is
 // behind: it waits only if there is little to do, and leaves a failure to others.
 func (c *Collection) RefreshGroups(ctx context.Context) {
-	waiting, _ := c.CountUnaligned(ctx, fewUngrouped)
-	if waiting == 0 {
-		return
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if tooMany, _ := c.catchUpFewGroups(ctx); tooMany {
+		c.grouping.Request()
 	}
-	round := c.grouping.Request()
-	if waiting < fewUngrouped {
-		ctx, cancel := context.WithTimeout(ctx, patience)
-		defer cancel()
-		_, _ = round.Wait(ctx)
+}
+
+// catchUpFewGroups is CatchUpGroups unless too many pictures wait, since thousands take minutes.
+func (c *Collection) catchUpFewGroups(ctx context.Context) (tooMany bool, _ error) {
+	waiting, err := c.CountUnaligned(ctx, fewUngrouped)
+	if err != nil || waiting == 0 {
+		return false, err
 	}
+	if waiting >= fewUngrouped {
+		return true, nil
+	}
+	return false, c.CatchUpGroups(ctx)
 }
 
 // SetUngrouped takes pictures out of their groups for good, or undoes that.

@@ -7,6 +7,25 @@ import (
 	"bowerbird/internal/weburl"
 )
 
+// BlockHost keeps a topic's crawl away from a host and its subdomains, on every port
+// unless it names one, or lets it back in. A running crawl obeys within a second.
+func (s *Store) BlockHost(ctx context.Context, topicID int64, host string, blocked bool) error {
+	statement := `DELETE FROM blocked_hosts WHERE topic_id = ? AND host = ?`
+	if blocked {
+		statement = `INSERT OR IGNORE INTO blocked_hosts VALUES (?, ?)`
+	}
+	return s.changeSteering(ctx, topicID, func(db *session) { db.exec(statement, topicID, host) })
+}
+
+// BlockedHosts returns the hosts that a topic's crawl keeps away from.
+func (s *Store) BlockedHosts(ctx context.Context, topicID int64) ([]string, error) {
+	return read(ctx, s, func(db *session) []string { return blockedHosts(db, topicID) })
+}
+
+func blockedHosts(db *session, topicID int64) []string {
+	return column[string](db, `SELECT host FROM blocked_hosts WHERE topic_id = ? ORDER BY host`, topicID)
+}
+
 // Blocklist returns what a topic's blocked hosts cover.
 func (s *Store) Blocklist(ctx context.Context, topic schema.TopicID) (weburl.Blocklist, error) {
 	entries, err := s.BlockedHosts(ctx, int64(topic))
@@ -21,9 +40,9 @@ func (s *Store) HasMetHost(ctx context.Context, topic schema.TopicID, name strin
 	})
 }
 
-// blockedHostIDs returns the known hosts that a topic's blocked hosts cover.
+// blockedHostIDs returns the hosts that are blocked though entries of the topic still wait for them.
 func blockedHostIDs(db *session, topicID int64) (ids []int64) {
-	blocked := weburl.NewBlocklist(column[string](db, `SELECT host FROM blocked_hosts WHERE topic_id = ?`, topicID))
+	blocked := weburl.NewBlocklist(blockedHosts(db, topicID))
 	if len(blocked) == 0 {
 		return nil
 	}
@@ -31,7 +50,12 @@ func blockedHostIDs(db *session, topicID int64) (ids []int64) {
 		id   int64
 		name string
 	}
-	for _, h := range all(db, func(h *host) []any { return []any{&h.id, &h.name} }, `SELECT id, name FROM hosts`) {
+	// This steps from one host to the next in the index. DISTINCT would read every waiting entry.
+	for _, h := range all(db, func(h *host) []any { return []any{&h.id, &h.name} }, `WITH RECURSIVE waiting (id) AS (
+			SELECT 0 UNION ALL
+			SELECT (SELECT min(host_id) FROM queue INDEXED BY queue_waiting WHERE topic_id = ? AND outcome = '' AND host_id > waiting.id)
+			FROM waiting WHERE id IS NOT NULL)
+		SELECT h.id, h.name FROM waiting CROSS JOIN hosts h ON h.id = waiting.id`, topicID) {
 		if blocked.Covering(h.name) != "" {
 			ids = append(ids, h.id)
 		}

@@ -54,23 +54,6 @@ func (tx *CrawlTx) SaveFoundSeed(url string, how schema.Discovery) bool {
 	return !known
 }
 
-// BlockHost keeps a topic's crawl away from a host and its subdomains, on every port
-// unless it names one, or lets it back in. A running crawl obeys within a second.
-func (s *Store) BlockHost(ctx context.Context, topicID int64, host string, blocked bool) error {
-	statement := `DELETE FROM blocked_hosts WHERE topic_id = ? AND host = ?`
-	if blocked {
-		statement = `INSERT OR IGNORE INTO blocked_hosts VALUES (?, ?)`
-	}
-	return s.changeSteering(ctx, topicID, func(db *session) { db.exec(statement, topicID, host) })
-}
-
-// BlockedHosts returns the hosts that a topic's crawl keeps away from.
-func (s *Store) BlockedHosts(ctx context.Context, topicID int64) ([]string, error) {
-	return read(ctx, s, func(db *session) []string {
-		return column[string](db, `SELECT host FROM blocked_hosts WHERE topic_id = ? ORDER BY host`, topicID)
-	})
-}
-
 // changeSteering makes a change that a running crawl must notice.
 func (s *Store) changeSteering(ctx context.Context, topicID int64, change func(*session)) error {
 	return s.writeDurably(ctx, func(db *session) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -49,5 +50,34 @@ func (s *Store) Spooled(digest schema.Digest) []byte {
 }
 
 // ClearSpool removes a topic's spool, with whatever a killed crawl has left in it.
-// Only the holder of the topic's lock may call it.
+// While the topic exists, only the holder of its lock may call it.
 func (s *Store) ClearSpool(topic schema.TopicID) error { return os.RemoveAll(s.spoolPath(topic, "")) }
+
+// sweepSpools removes the spools of removed topics that no process can bring back.
+func (s *Store) sweepSpools(ctx context.Context) (err error) {
+	folders, _ := os.ReadDir(filepath.Join(s.dir, spoolFolder)) // without the folder, nothing is spooled
+	for _, folder := range folders {
+		if id, _ := strconv.ParseInt(folder.Name(), 10, 64); id > 0 {
+			err = errors.Join(err, s.sweepSpool(ctx, id))
+		}
+	}
+	return err
+}
+
+func (s *Store) sweepSpool(ctx context.Context, topicID int64) error {
+	removed := func(db *session) bool {
+		// An id that was never given out is no removed topic's: the folder may be a person's own.
+		return value[bool](db, `SELECT seq >= ?1 AND ?1 NOT IN (SELECT id FROM topics) FROM sqlite_sequence WHERE name = 'topics'`, topicID)
+	}
+	if gone, err := read(ctx, s, removed); err != nil || !gone {
+		return err
+	}
+	if held, err := s.Crawling(topicID); err != nil || held {
+		return err
+	}
+	// An undo may have brought the topic back just before it let go of the lock.
+	if gone, err := read(ctx, s, removed); err != nil || !gone {
+		return err
+	}
+	return s.ClearSpool(schema.TopicID(topicID))
+}

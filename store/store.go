@@ -59,7 +59,11 @@ func Create(ctx context.Context, dir string) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, fmt.Errorf("create the collection's folder: %w", err)
 	}
-	return open(ctx, dir, dir)
+	s, err := open(ctx, dir, dir)
+	if err == nil {
+		_ = s.sweepSpools(ctx) // what stays costs only space, and the next process tries again
+	}
+	return s, err
 }
 
 func open(ctx context.Context, dir, work string) (_ *Store, err error) {

@@ -117,18 +117,11 @@ func saveExamples(db *session, topicID int64, examples []Example) (changes int64
 
 // RemoveTopic forgets a topic with its labels, seeds and queue. Its pictures stay.
 func (s *Store) RemoveTopic(ctx context.Context, t Topic) error {
-	return s.removeTopic(ctx, t, func(*session) {})
-}
-
-func (s *Store) removeTopic(ctx context.Context, t Topic, first func(*session)) error {
 	unlock, err := s.LockTopic(ctx, t)
 	if err != nil {
 		return err
 	}
-	err = s.writeDurably(ctx, func(db *session) {
-		first(db)
-		db.exec(`DELETE FROM topics WHERE id = ?`, t.ID)
-	})
+	err = s.writeDurably(ctx, func(db *session) { db.exec(`DELETE FROM topics WHERE id = ?`, t.ID) })
 	if err == nil {
 		err = s.ClearSpool(schema.TopicID(t.ID))
 	}

@@ -2,19 +2,39 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"bowerbird/internal/schema"
 )
 
-// RemoveTopicUndoably is RemoveTopic with a way back.
+// RemoveTopicUndoably is RemoveTopic with a way back. The topic's spool may hold gigabytes, so
+// it stays where it is until that is discarded. Meanwhile the topic's lock keeps sweepSpools away.
 func (s *Store) RemoveTopicUndoably(ctx context.Context, t Topic) (schema.Undo, error) {
+	unlock, err := s.LockTopic(ctx, t)
+	if err != nil {
+		return schema.Undo{}, err
+	}
 	b := newBin()
-	err := s.removeTopic(ctx, t, func(db *session) { keepTopic(db, b, t.ID) })
-	return schema.Undo{Discard: s.emptying(b), Restore: func(ctx context.Context) error {
-		return s.writeDurably(ctx, func(db *session) { restoreTopic(db, b, t) })
-	}}, err
+	err = s.writeDurably(ctx, func(db *session) {
+		keepTopic(db, b, t.ID)
+		db.exec(`DELETE FROM topics WHERE id = ?`, t.ID)
+	})
+	if err != nil {
+		return schema.Undo{}, errors.Join(err, unlock())
+	}
+	return schema.Undo{
+		Restore: func(ctx context.Context) error {
+			if err := s.writeDurably(ctx, func(db *session) { restoreTopic(db, b, t) }); err != nil {
+				return err
+			}
+			return unlock()
+		},
+		Discard: func(ctx context.Context) error {
+			return errors.Join(unlock(), s.emptying(b)(ctx), s.sweepSpools(ctx))
+		},
+	}, nil
 }
 
 // keepTopic asks the schema what goes with a topic, so that no later table can be forgotten.
@@ -36,11 +56,12 @@ func restoreTopic(db *session, b *bin, t Topic) {
 	for _, table := range b.tables {
 		b.putBack(db, table, "true")
 	}
-	// Pictures may have been deleted or regrouped meanwhile, and the spool is gone.
+	// Pictures may have been deleted or regrouped meanwhile.
 	const withdrawn = ` WHERE topic_id = ? AND image_id IN (SELECT id FROM images WHERE state IN ('placeholder', 'deleted'))`
-	db.exec(`UPDATE topics SET revision = revision + (? > 0) WHERE id = ?`, db.exec(`DELETE FROM labels`+withdrawn, t.ID), t.ID)
+	if db.exec(`DELETE FROM labels`+withdrawn, t.ID) > 0 {
+		db.exec(`UPDATE topics SET revision = revision + 1 WHERE id = ?`, t.ID)
+	}
 	db.exec(`DELETE FROM scores`+withdrawn, t.ID)
 	db.exec(`DELETE FROM passed_labels WHERE topic_id = ?`, t.ID)
 	passLabelsOf(db, column[int64](db, `SELECT image_id FROM labels WHERE topic_id = ?`, t.ID)...)
-	db.exec(`UPDATE backlog SET spooled = 0 WHERE topic_id = ?`, t.ID)
 }

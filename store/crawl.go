@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
-	"os"
 
 	"bowerbird/internal/schema"
 )
@@ -30,7 +28,7 @@ func (s *Store) Crawl(ctx context.Context, topicID int64, fn func(*CrawlTx)) err
 		return err
 	}
 	for _, path := range tx.orphans {
-		if err := os.Remove(path); err != nil && !errors.Is(err, os.ErrNotExist) {
+		if err := removeFile(path); err != nil {
 			return err
 		}
 	}

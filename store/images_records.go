@@ -102,35 +102,22 @@ func (s *Store) Images(ctx context.Context, topicID int64) iter.Seq2[Record, err
 		query = `SELECT image_id FROM ` + verdicts + ` WHERE topic_id = ?1 AND accepted AND image_id > ?2 ORDER BY image_id LIMIT 500`
 	}
 	return func(yield func(Record, error) bool) {
-		for after := int64(0); ; {
-			batch, err := read(ctx, s, func(db *session) []Record {
-				return s.records(db, topicID, column[int64](db, query, topicID, after))
-			})
-			if err != nil {
-				yield(Record{}, err)
+		var after int64
+		inBatches(ctx, s, yield, func(db *session) []Record {
+			ids := column[int64](db, query, topicID, after)
+			if len(ids) > 0 {
+				after = ids[len(ids)-1]
 			}
-			if err != nil || len(batch) == 0 {
-				return
-			}
-			for _, record := range batch {
-				if !yield(record, nil) {
-					return
-				}
-			}
-			after = batch[len(batch)-1].ID
-		}
+			return s.records(db, topicID, ids)
+		})
 	}
 }
 
 // SampleRecords returns up to limit listed pictures, spread evenly and repeatably
 // over the collection, and no two of one group. Their scores are the topic's.
 func (s *Store) SampleRecords(ctx context.Context, topic schema.TopicID, limit int) ([]Record, error) {
-	ids, err := read(ctx, s, func(db *session) []int64 {
-		return column[int64](db, `SELECT id FROM (SELECT id, group_id, max(merit) FROM images WHERE state = 'listed' GROUP BY group_id)
-			ORDER BY group_id`+scattered+`LIMIT ?`, limit)
+	return read(ctx, s, func(db *session) []Record {
+		return s.records(db, int64(topic), column[int64](db, `SELECT id FROM (
+			SELECT id, group_id, max(merit) FROM images WHERE state = 'listed' GROUP BY group_id) ORDER BY group_id`+scattered+`LIMIT ?`, limit))
 	})
-	if err != nil {
-		return nil, err
-	}
-	return s.Records(ctx, int64(topic), ids)
 }

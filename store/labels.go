@@ -44,12 +44,10 @@ func (s *Store) SetLabels(ctx context.Context, topicID int64, liked *bool, image
 		var changes int64
 		keepingEvidence(db, func() {
 			for _, id := range imageIDs {
-				switch {
-				case !value[bool](db, `SELECT state IN ('listed', 'example') FROM images WHERE id = ?`, id):
-					db.fail(noPicture(id))
-				case liked == nil:
+				requirePicture(db, id)
+				if liked == nil {
 					changes += db.exec(`DELETE FROM labels WHERE topic_id = ? AND image_id = ?`, topicID, id)
-				default:
+				} else {
 					changes += setLabel(db, topicID, id, *liked, "")
 				}
 			}

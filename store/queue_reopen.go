@@ -7,6 +7,9 @@ import (
 	"bowerbird/internal/schema"
 )
 
+// requeue begins a statement that has entries wait again, as if they had never been tried.
+const requeue = `UPDATE queue SET outcome = '', reason = '', detail = '', attempts = 0, due = 0`
+
 // ReviveClaims makes the claims of a run that died due at once. They keep their
 // strikes, but do not count as attempts.
 func (tx *CrawlTx) ReviveClaims() {
@@ -23,7 +26,7 @@ func (tx *CrawlTx) ReopenFailed(least schema.Class) {
 }
 
 func (tx *CrawlTx) reopen(outcomesOrReasons string, least schema.Class, priority float64) {
-	tx.db.exec(`UPDATE queue SET outcome = '', reason = '', detail = '', attempts = 0, due = 0, class = max(class, ?3), priority = max(priority, ?4)
+	tx.db.exec(requeue+`, class = max(class, ?3), priority = max(priority, ?4)
 		WHERE topic_id = ?1 AND outcome IN ('junk', 'failed', 'forbidden', 'skipped') AND (
 			outcome IN (SELECT value FROM json_each(?2)) OR reason IN (SELECT value FROM json_each(?2)))`,
 		tx.topicID, outcomesOrReasons, int(least), priority)
@@ -31,14 +34,14 @@ func (tx *CrawlTx) reopen(outcomesOrReasons string, least schema.Class, priority
 
 // ReopenForbidden queues again the entries of at least a class that robots.txt has forbidden.
 func (tx *CrawlTx) ReopenForbidden(least schema.Class) {
-	tx.db.exec(`UPDATE queue SET outcome = '', reason = '', detail = '', attempts = 0, due = 0
+	tx.db.exec(requeue+`
 		WHERE topic_id = ? AND outcome = 'forbidden' AND reason = ? AND class >= ?`, tx.topicID, string(reason.Robots), int(least))
 }
 
 // ReopenUnrendered queues again, in at least the given class, a host's pages that seemed to need
 // JavaScript. Host 0 stands for all hosts, and takes in the seeds too. It returns their number.
 func (tx *CrawlTx) ReopenUnrendered(hostID int64, least schema.Class) int {
-	return int(tx.db.exec(`UPDATE queue SET outcome = '', reason = '', detail = '', attempts = 0, due = 0, class = max(class, ?2)
+	return int(tx.db.exec(requeue+`, class = max(class, ?2)
 		WHERE topic_id = ?1 AND outcome = 'fetched' AND kind = 'page' AND (?4 = 0 AND depth = 0 OR ?4 IN (0, host_id) AND reason = ?3)`,
 		tx.topicID, int(least), string(reason.NeedsScript), hostID))
 }
@@ -46,7 +49,7 @@ func (tx *CrawlTx) ReopenUnrendered(hostID int64, least schema.Class) int {
 // ReopenUnasked queues again the entries that failed without a request of their
 // own, because their site's robots.txt could not be reached.
 func (tx *CrawlTx) ReopenUnasked() {
-	tx.db.exec(`UPDATE queue SET outcome = '', reason = '', detail = '', due = 0
+	tx.db.exec(requeue+`
 		WHERE topic_id = ? AND outcome = 'failed' AND attempts = 0 AND reason != 'crashes'`, tx.topicID)
 }
 
@@ -76,7 +79,7 @@ func (tx *CrawlTx) ReopenWithinDepth(why string, depth int) bool {
 // The longer ago a URL was checked, the higher is its priority. Otherwise
 // rechecks that are cut short would all visit the same ones.
 func (tx *CrawlTx) ReopenStale(checkedBefore time.Time, class schema.Class) {
-	tx.db.exec(`UPDATE queue SET outcome = '', reason = '', detail = '', attempts = 0, due = 0, revisit = 1,
+	tx.db.exec(requeue+`, revisit = 1,
 			class = ?3, priority = 1e12 / (1e12 + coalesce(u.checked_at, 0))
 		FROM urls u WHERE topic_id = ?1 AND u.id = url_id AND outcome NOT IN ('', 'skipped') AND coalesce(u.checked_at, 0) < ?2
 		AND NOT (hops > 0 AND u.dead) AND NOT u.transient AND (

@@ -1,10 +1,8 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"iter"
-	"slices"
 	"time"
 
 	"bowerbird/internal/schema"
@@ -90,22 +88,15 @@ func (s *Store) Tallies(ctx context.Context, topicID int64) ([]Tally, error) {
 // LostURLs yields a topic's URLs that have the given outcome or reason, in the order in which they were met.
 func (s *Store) LostURLs(ctx context.Context, topic schema.TopicID, cause string) iter.Seq2[schema.Loss, error] {
 	return func(yield func(schema.Loss, error) bool) {
-		for after := int64(0); ; {
-			batch, err := read(ctx, s, func(db *session) []schema.Loss {
-				return all(db, func(l *schema.Loss) []any {
-					return []any{&after, &l.URL, &l.Outcome, &l.Reason, &l.Detail, (*orEmpty)(&l.Via)}
-				}, `SELECT q.url_id, u.url, q.outcome, q.reason, q.detail, (SELECT url FROM urls WHERE id = q.via_id)
-					FROM queue q CROSS JOIN urls u ON u.id = q.url_id
-					WHERE q.topic_id = ?1 AND q.url_id > ?2 AND ?3 IN (q.outcome, q.reason)
-						AND (q.outcome IN ('junk', 'failed', 'forbidden', 'skipped') OR ?3 = 'needs_script')
-					ORDER BY q.url_id LIMIT 1000`, topic, after, cause)
-			})
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				yield(schema.Loss{}, err)
-			}
-			if err != nil || len(batch) == 0 || slices.ContainsFunc(batch, func(l schema.Loss) bool { return !yield(l, nil) }) {
-				return
-			}
-		}
+		var after int64 // each row moves it on
+		inBatches(ctx, s, yield, func(db *session) []schema.Loss {
+			return all(db, func(l *schema.Loss) []any {
+				return []any{&after, &l.URL, &l.Outcome, &l.Reason, &l.Detail, (*orEmpty)(&l.Via)}
+			}, `SELECT q.url_id, u.url, q.outcome, q.reason, q.detail, (SELECT url FROM urls WHERE id = q.via_id)
+				FROM queue q CROSS JOIN urls u ON u.id = q.url_id
+				WHERE q.topic_id = ?1 AND q.url_id > ?2 AND ?3 IN (q.outcome, q.reason)
+					AND (q.outcome IN ('junk', 'failed', 'forbidden', 'skipped') OR ?3 = 'needs_script')
+				ORDER BY q.url_id LIMIT 1000`, topic, after, cause)
+		})
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -107,7 +106,7 @@ func (r *Reindex) Save(ctx context.Context, analyses []Analysis) error {
 	}
 	err := r.store.write(ctx, func(db *session) {
 		for _, a := range analyses {
-			if value[bool](db, `SELECT state IN ('listed', 'example') FROM images WHERE id = ?`, a.ImageID) {
+			if isPresent(db, a.ImageID) {
 				saveAnalysis(db, a)
 			}
 		}
@@ -165,12 +164,7 @@ func (r *Reindex) DropOutdated(ctx context.Context, descriptorID int64) error {
 }
 
 // Finish records that the reindex is complete, so the next starts from the beginning.
-func (r *Reindex) Finish() error {
-	if err := os.Remove(r.markPath()); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
+func (r *Reindex) Finish() error { return removeFile(r.markPath()) }
 
 // Close lets another reindex start.
 func (r *Reindex) Close() error { return r.lock.Unlock() }

@@ -50,7 +50,7 @@ func (tx *CrawlTx) SaveSeedRedirect(url string) {
 func (tx *CrawlTx) SaveFoundSeed(url string, how schema.Discovery) bool {
 	known := value[bool](tx.db, `SELECT EXISTS (SELECT 1 FROM seeds WHERE topic_id = ? AND url = ? AND typed != 0)`, tx.topicID, url)
 	tx.db.exec(`INSERT INTO seeds VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET typed = max(typed, ?3) WHERE typed != 1`, tx.topicID, url, int(how))
-	tx.db.exec(`UPDATE topics SET steering_revision = steering_revision + 1 WHERE id = ?`, tx.topicID)
+	raiseSteering(tx.db, tx.topicID)
 	return !known
 }
 
@@ -58,6 +58,10 @@ func (tx *CrawlTx) SaveFoundSeed(url string, how schema.Discovery) bool {
 func (s *Store) changeSteering(ctx context.Context, topicID int64, change func(*session)) error {
 	return s.writeDurably(ctx, func(db *session) {
 		change(db)
-		db.exec(`UPDATE topics SET steering_revision = steering_revision + 1 WHERE id = ?`, topicID)
+		raiseSteering(db, topicID)
 	})
+}
+
+func raiseSteering(db *session, topicID int64) {
+	db.exec(`UPDATE topics SET steering_revision = steering_revision + 1 WHERE id = ?`, topicID)
 }

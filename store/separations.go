@@ -62,8 +62,8 @@ func splitVariants(db *session, leaving []int64) {
 func (s *Store) UndoUngroup(ctx context.Context, ids schema.ImageIDs) error {
 	return s.writeDurably(ctx, func(db *session) {
 		for _, id := range ids {
-			groupOf(db, id)
-			if !value[bool](db, `SELECT 1 FROM separations WHERE image_id = ?`, id) {
+			requirePicture(db, id)
+			if !ungrouped(db, id) {
 				db.fail(fmt.Errorf("picture %d %w", id, schema.ErrNotUngrouped))
 			}
 		}
@@ -81,7 +81,11 @@ func (s *Store) UndoUngroup(ctx context.Context, ids schema.ImageIDs) error {
 
 // Ungrouped reports whether a curator has taken a picture out of a group.
 func (s *Store) Ungrouped(ctx context.Context, id schema.ImageID) (bool, error) {
-	return read(ctx, s, func(db *session) bool { return value[bool](db, `SELECT 1 FROM separations WHERE image_id = ?`, id) })
+	return read(ctx, s, func(db *session) bool { return ungrouped(db, int64(id)) })
+}
+
+func ungrouped(db *session, id int64) bool {
+	return value[bool](db, `SELECT 1 FROM separations WHERE image_id = ?`, id)
 }
 
 func pairFields(p *grouping.Pair) []any { return []any{&p.A, &p.B} }

@@ -24,6 +24,25 @@ func read[T any](ctx context.Context, s *Store, fn func(*session) T) (T, error) 
 	return result, err
 }
 
+// inBatches yields the rows of one read after another, until one has none or fails.
+// No connection is held while the caller works.
+func inBatches[T any](ctx context.Context, s *Store, yield func(T, error) bool, next func(*session) []T) {
+	for {
+		batch, err := read(ctx, s, next)
+		if err != nil {
+			yield(*new(T), err)
+		}
+		if err != nil || len(batch) == 0 {
+			return
+		}
+		for _, row := range batch {
+			if !yield(row, nil) {
+				return
+			}
+		}
+	}
+}
+
 // write runs fn in a transaction, which is committed unless the session failed.
 func (s *Store) write(ctx context.Context, fn func(*session)) error {
 	return withSession(ctx, s.writer, func(db *session) { db.transact(fn) })

@@ -119,7 +119,7 @@ func (s *Store) Vectors(ctx context.Context, descriptorID, after int64, limit in
 func (s *Store) VectorOf(ctx context.Context, descriptorID int64, digest Digest) ([]float32, error) {
 	return read(ctx, s, func(db *session) []float32 {
 		return value[floats](db, `SELECT v.data FROM images i JOIN vectors v ON v.descriptor_id = ? AND v.image_id = i.id
-			WHERE i.sha256 = ? AND (i.id, v.descriptor_id) NOT IN (SELECT image_id, descriptor_id FROM thumbnail_vectors WHERE image_id = i.id)`, descriptorID, digest)
+			WHERE i.sha256 = ? AND NOT `+fromThumbnail, descriptorID, digest)
 	})
 }
 
@@ -134,10 +134,11 @@ func (s *Store) SampleVectors(ctx context.Context, descriptorID int64, limit int
 	})
 }
 
-func vectorValues(db *session, descriptorID int64, ids []int64) [][]float32 {
-	return all(db, func(v *[]float32) []any { return []any{(*floats)(v)} },
-		`SELECT v.data FROM json_each(?) wanted CROSS JOIN vectors v ON v.descriptor_id = ? AND v.image_id = wanted.value`,
-		jsonArray(ids), descriptorID)
+func vectorValues(db *session, descriptorID int64, ids []int64) (values [][]float32) {
+	for _, v := range vectorsOf(db, descriptorID, ids) {
+		values = append(values, v.Values)
+	}
+	return values
 }
 
 // Described reports whether the picture with that digest has the descriptor's vector.
@@ -150,10 +151,12 @@ func (s *Store) Described(ctx context.Context, descriptorID int64, digest Digest
 
 // VectorsOf returns the descriptor's vectors of those pictures that have one.
 func (s *Store) VectorsOf(ctx context.Context, descriptor schema.DescriptorID, imageIDs []int64) ([]Vector, error) {
-	return read(ctx, s, func(db *session) []Vector {
-		return all(db, (*Vector).fields, `SELECT v.image_id, v.data FROM json_each(?) wanted
-			CROSS JOIN vectors v ON v.descriptor_id = ? AND v.image_id = wanted.value`, jsonArray(imageIDs), descriptor)
-	})
+	return read(ctx, s, func(db *session) []Vector { return vectorsOf(db, int64(descriptor), imageIDs) })
+}
+
+func vectorsOf(db *session, descriptorID int64, imageIDs []int64) []Vector {
+	return all(db, (*Vector).fields, `SELECT v.image_id, v.data FROM json_each(?) wanted
+		CROSS JOIN vectors v ON v.descriptor_id = ? AND v.image_id = wanted.value`, jsonArray(imageIDs), descriptorID)
 }
 
 // UnembeddedCopies returns the pictures that lack the descriptor's vector in each
@@ -174,7 +177,7 @@ func (s *Store) VectorOfCopy(ctx context.Context, descriptor schema.DescriptorID
 	return read(ctx, s, func(db *session) []float32 {
 		return value[floats](db, `SELECT v.data FROM images i JOIN vectors v ON v.descriptor_id = ?1 AND v.image_id = i.id
 			WHERE i.variant_id = (SELECT variant_id FROM images WHERE id = ?2) AND min(i.width, i.height) >= ?3
-			AND NOT EXISTS (SELECT 1 FROM thumbnail_vectors WHERE image_id = i.id AND descriptor_id = ?1)
+			AND NOT `+fromThumbnail+`
 			ORDER BY i.width * i.height DESC LIMIT 1`, descriptor, imageID, leastSide)
 	})
 }

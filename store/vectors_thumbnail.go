@@ -6,6 +6,9 @@ import (
 	"bowerbird/internal/schema"
 )
 
+// fromThumbnail holds for a vector v that was not made from its picture's original.
+const fromThumbnail = `EXISTS (SELECT 1 FROM thumbnail_vectors WHERE image_id = v.image_id AND descriptor_id = v.descriptor_id)`
+
 // MarkFromThumbnail records that a picture's vector cannot be made from its
 // original, and perhaps not at all. It is made again once that is on the disk.
 func (s *Store) MarkFromThumbnail(ctx context.Context, descriptor schema.DescriptorID, imageID int64, unreadable bool) error {

@@ -33,12 +33,10 @@ func (b *bin) putBack(db *session, table, condition string) {
 		table, strings.Join(columns, ", "), b.of(table), condition))
 }
 
-func (s *Store) emptying(b *bin) func(context.Context) error {
-	return func(ctx context.Context) error {
-		return withSession(ctx, s.writer, func(db *session) {
-			for _, table := range b.tables {
-				db.exec(`DROP TABLE IF EXISTS ` + b.of(table))
-			}
-		})
-	}
+func (s *Store) emptyBin(ctx context.Context, b *bin) error {
+	return withSession(ctx, s.writer, func(db *session) {
+		for _, table := range b.tables {
+			db.exec(`DROP TABLE IF EXISTS ` + b.of(table))
+		}
+	})
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 
 	"bowerbird/internal/furniture"
@@ -24,19 +23,22 @@ func (s *Store) LearnFurniture(ctx context.Context, growth schema.Growth) error 
 			`SELECT f.host_id, f.occurrences, h.name FROM furniture f JOIN hosts h ON h.id = f.host_id
 			WHERE occurrences > learned AND (occurrences >= ?1 * learned OR ?1 < 2 AND learned < ?2)`, growth, small)
 	})
+	if err != nil {
+		return err
+	}
 	for _, site := range sites {
-		var samples []furniture.Sample
-		if err = cmp.Or(ctx.Err(), withSession(ctx, s.readers, func(db *session) { samples = furnitureSamples(db, site.host) })); err != nil {
-			break
+		samples, err := read(ctx, s, func(db *session) []furniture.Sample { return furnitureSamples(db, site.host) })
+		if err != nil {
+			return err
 		}
 		learned := furniture.Learn(samples)
-		if err = s.write(ctx, func(db *session) {
+		if err := s.write(ctx, func(db *session) {
 			db.exec(`UPDATE furniture SET learned = ?, data = ? WHERE host_id = ?`, site.occurrences, []byte(learned), site.id)
 		}); err != nil {
-			break
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // furnitureSamples finds a host's pages by their keys, which begin with it. The

@@ -12,12 +12,15 @@ import (
 func (s *Store) DeleteImageUndoably(ctx context.Context, id schema.ImageID, withDuplicates bool) ([]int64, schema.Undo, error) {
 	b := newBin()
 	ids, err := s.deleteImage(ctx, int64(id), withDuplicates, func(db *session, doomed []Record) { keepImages(db, b, doomed) })
-	return ids, schema.Undo{Discard: s.emptying(b), Restore: func(ctx context.Context) error {
-		if err := s.restoreOriginals(ctx, b, ids); err != nil {
-			return err
-		}
-		return s.writeDurably(ctx, func(db *session) { restoreImages(db, b, ids) })
-	}}, err
+	return ids, schema.Undo{
+		Restore: func(ctx context.Context) error {
+			if err := s.restoreOriginals(ctx, b, ids); err != nil {
+				return err
+			}
+			return s.writeDurably(ctx, func(db *session) { restoreImages(db, b, ids) })
+		},
+		Discard: func(ctx context.Context) error { return s.emptyBin(ctx, b) },
+	}, err
 }
 
 func keepImages(db *session, b *bin, doomed []Record) {

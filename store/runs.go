@@ -38,12 +38,9 @@ func (s *Store) LastRun(ctx context.Context, topicID int64) (Run, error) {
 
 // LastBudget returns the budget of a topic's latest crawl, or nil. Rechecks and imports have none.
 func (s *Store) LastBudget(ctx context.Context, topic schema.TopicID) (*schema.Budget, error) {
-	return read(ctx, s, func(db *session) (budget *schema.Budget) {
-		encoded := value[string](db, `SELECT progress ->> 'budget' FROM runs
+	return read(ctx, s, func(db *session) *schema.Budget {
+		budget, _ := one(db, func(b **schema.Budget) []any { return []any{fromJSON{b}} }, `SELECT progress ->> 'budget' FROM runs
 			WHERE topic_id = ? AND progress ->> 'budget' IS NOT NULL ORDER BY id DESC LIMIT 1`, topic)
-		if encoded != "" {
-			db.fail(json.Unmarshal([]byte(encoded), &budget))
-		}
 		return budget
 	})
 }

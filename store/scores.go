@@ -52,18 +52,19 @@ func (s *Store) FinishScoring(ctx context.Context, topicID, modelVersion, throug
 			SELECT v.image_id - 1 FROM vectors v WHERE v.descriptor_id = m.descriptor_id AND v.image_id > m.scored_through
 			AND NOT EXISTS (SELECT 1 FROM scores WHERE topic_id = ?1 AND image_id = v.image_id AND model_version = m.version)
 			ORDER BY v.image_id LIMIT 1), ?3))`
-	var from, to int64
-	err := withSession(ctx, s.readers, func(db *session) {
-		one(db, func(*struct{}) []any { return []any{&from, &to} },
+	type span struct{ from, to int64 }
+	scored, err := read(ctx, s, func(db *session) span {
+		found, _ := one(db, func(s *span) []any { return []any{&s.from, &s.to} },
 			`SELECT scored_through, `+reached+` FROM models m WHERE topic_id = ?1 AND version = ?2`, topicID, modelVersion, through)
+		return found
 	})
-	if to <= from {
+	if scored.to <= scored.from {
 		return err
 	}
 	// The long scan is kept off the writer, so a vector may have been withdrawn since.
 	return s.write(ctx, func(db *session) {
 		db.exec(`UPDATE models SET scored_through = min(?4, coalesce((SELECT embedded_through FROM descriptors WHERE id = descriptor_id), ?4))
-			WHERE topic_id = ?1 AND version = ?2 AND scored_through = ?3`, topicID, modelVersion, from, to)
+			WHERE topic_id = ?1 AND version = ?2 AND scored_through = ?3`, topicID, modelVersion, scored.from, scored.to)
 	})
 }
 

@@ -32,7 +32,7 @@ func (s *Store) RemoveTopicUndoably(ctx context.Context, t Topic) (schema.Undo, 
 			return unlock()
 		},
 		Discard: func(ctx context.Context) error {
-			return errors.Join(unlock(), s.emptying(b)(ctx), s.sweepSpools(ctx))
+			return errors.Join(unlock(), s.emptyBin(ctx, b), s.sweepSpools(ctx))
 		},
 	}, nil
 }

@@ -82,7 +82,7 @@ dist: name = bowerbird-$(shell bin/bowerbird version | cut -d' ' -f2)-$(shell go
 dist: completions
 	rm -rf dist
 	mkdir -p dist/$(name)
-	cp -R bin/bowerbird bin/completions README.md LICENSE docs dist/$(name)/
+	cp -R bin/bowerbird bin/completions README*.md LICENSE docs dist/$(name)/
 	tar -C dist --numeric-owner -czf dist/$(name).tar.gz $(name)
 	rm -r dist/$(name)
 

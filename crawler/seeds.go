@@ -72,13 +72,15 @@ func (c *crawl) checkSeeds(ctx context.Context) error {
 		return err
 	}
 	if len(lost) == len(urls) {
-		return errors.New("no seed could be crawled; check the addresses, or give others:" + listLosses(lost))
+		return fmt.Errorf("%w:%s", errNoSeedCrawled, listLosses(lost))
 	}
 	if len(lost) > 0 {
 		c.options.Log.Warn("some seeds could not be crawled:" + listLosses(lost))
 	}
 	return nil
 }
+
+var errNoSeedCrawled = errors.New("no seed could be crawled; check the addresses, or give others")
 
 func listLosses(entries []store.Entry) string {
 	const most = 10

@@ -23,7 +23,7 @@ type Rejection struct {
 func (r *Rejection) Error() string {
 	summary, known := summaries[r.Reason]
 	if !known {
-		summary = "the picture was refused as " + r.Reason
+		summary = fmt.Sprintf("the picture was refused as %s", r.Reason)
 	}
 	if r.Detail == "" {
 		return summary
@@ -55,6 +55,6 @@ func asRejection(err error) error {
 // bad picture never ends the process.
 func rejectPanic(err *error) {
 	if cause := recover(); cause != nil {
-		*err = &Rejection{Reason: string(decode.Damaged), Detail: fmt.Sprint("decoding failed: ", cause)}
+		*err = &Rejection{Reason: string(decode.Damaged), Detail: fmt.Sprintf("decoding failed: %v", cause)}
 	}
 }

@@ -52,7 +52,7 @@ func findTopic(db *session, name string) Topic {
 	if !found {
 		known := "there are no topics yet"
 		if names := column[string](db, `SELECT name FROM topics ORDER BY name LIMIT 20`); len(names) > 0 {
-			known = "the topics are " + strings.Join(names, ", ")
+			known = fmt.Sprintf("the topics are %s", strings.Join(names, ", "))
 		}
 		db.fail(fmt.Errorf("topic %q %w; %s", name, ErrNotFound, known))
 	}

@@ -3,12 +3,16 @@ package ui
 import (
 	"cmp"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"bowerbird/internal/curate"
 	"bowerbird/internal/schema"
 	"bowerbird/store"
+	"bowerbird/ui/internal/locale"
 )
+
+var commas = regexp.MustCompile(`[,，、]`)
 
 type addition struct {
 	Images  []store.Record   `json:"images"`
@@ -23,7 +27,7 @@ func (c *console) addPictures(r *http.Request) (a addition, err error) {
 	if err != nil {
 		return a, err
 	}
-	note := schema.Annotation{Title: values.Get("title"), AddTags: strings.Split(strings.Join(values["tags"], ","), ",")}
+	note := schema.Annotation{Title: values.Get("title"), AddTags: commas.Split(strings.Join(values["tags"], ","), -1)}
 	if err := curate.TidyAnnotation(&note); err != nil {
 		return a, err
 	}
@@ -31,7 +35,6 @@ func (c *console) addPictures(r *http.Request) (a addition, err error) {
 	if err != nil {
 		return a, err
 	}
-	a.Skipped = skips{}
 	added, err := c.collection.AddPictures(ctx, curate.Intake{Descriptor: descriptor, Skip: a.Skipped.add}, files, note)
 	if err != nil {
 		return a, err
@@ -39,7 +42,7 @@ func (c *console) addPictures(r *http.Request) (a addition, err error) {
 	if len(added.IDs) == 0 {
 		return a, a.Skipped.refusal()
 	}
-	a.Added, a.Copies = added.Fresh, listed(added.Copies)
+	a.Added, a.Copies, a.Skipped = added.Fresh, listed(added.Copies), a.Skipped.in(locale.Of(r))
 	if a.Images, err = c.collection.Records(ctx, 0, added.IDs); err != nil {
 		return a, err
 	}

@@ -7,6 +7,7 @@ import (
 	"bowerbird/internal/collection"
 	"bowerbird/internal/curate"
 	"bowerbird/store"
+	"bowerbird/ui/internal/locale"
 )
 
 // descriptions is the part of a request that replaces a topic's. A nil list leaves its kind as it is.
@@ -33,10 +34,13 @@ func (c *console) preview(r *http.Request, t store.Topic) (curate.Trial, error) 
 	return c.collection.Try(r.Context(), t, descriptionsIn(r.URL.Query()).definition())
 }
 
-func (c *console) download(*http.Request) (collection.Download, error) {
-	return c.collection.Download(), nil
+func (c *console) download(r *http.Request) (collection.Download, error) {
+	d := c.collection.Download()
+	d.Error = locale.Of(r).Message(d.Error)
+	return d, nil
 }
 
-func (c *console) startDownload(*http.Request) (collection.Download, error) {
-	return c.collection.StartDownload(), nil
+func (c *console) startDownload(r *http.Request) (collection.Download, error) {
+	c.collection.StartDownload()
+	return c.download(r)
 }

@@ -11,6 +11,7 @@ import (
 
 	"bowerbird/internal/export"
 	"bowerbird/internal/search"
+	"bowerbird/ui/internal/locale"
 )
 
 // serveExport streams what a search matches as a data set.
@@ -63,7 +64,7 @@ func (c *console) checkExport(r *http.Request) (exportCheck, error) {
 	p, err := c.exporter.Preview(r.Context(), q, options)
 	return exportCheck{
 		Pictures: p.Pictures, Labels: p.Labels, Splits: p.Splits, Gaps: listed(p.Gaps),
-		Unavailable: p.Unavailable, Ambiguous: p.Ambiguous, Capped: p.Capped, Omissions: listed(p.Omissions),
+		Unavailable: p.Unavailable, Ambiguous: p.Ambiguous, Capped: p.Capped, Omissions: translated(locale.Of(r), p.Omissions),
 	}, err
 }
 

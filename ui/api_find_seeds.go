@@ -11,6 +11,7 @@ import (
 
 	"bowerbird/internal/seedsearch"
 	"bowerbird/store"
+	"bowerbird/ui/internal/locale"
 )
 
 // A search must end while its request can still be answered. What it has found by then counts.
@@ -64,5 +65,6 @@ func (c *console) findSeeds(r *http.Request, t store.Topic) (report seedsearch.R
 	if _, failed := errors.AsType[seedsearch.SourceError](err); failed {
 		return report, refuse(http.StatusBadGateway, "the search failed: %w", err)
 	}
+	report.Notices = translated(locale.Of(r), report.Notices)
 	return report, err
 }

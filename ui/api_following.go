@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"time"
@@ -46,7 +47,7 @@ func pacesWith(seconds int) []pace {
 	const hour = 3600
 	paces := []pace{{0, "Never"}, {hour, "Every hour"}, {6 * hour, "Every 6 hours"}, {24 * hour, "Every day"}, {7 * 24 * hour, "Every week"}}
 	if !slices.ContainsFunc(paces, func(p pace) bool { return p.Seconds == seconds }) {
-		paces = append(paces, pace{seconds, "Every " + (time.Duration(seconds) * time.Second).String()})
+		paces = append(paces, pace{seconds, fmt.Sprintf("Every %s", time.Duration(seconds)*time.Second)})
 	}
 	return paces
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"strconv"
 
@@ -84,18 +85,20 @@ func (c *console) verdicts(ctx context.Context, id int64) ([]verdict, error) {
 func explainVerdict(v schema.Verdict, label string, t store.Topic) string {
 	threshold := strconv.FormatFloat(v.Threshold, 'f', -1, 64)
 	switch {
-	case label != "":
-		return "It is labelled " + label + ", which overrides the model."
+	case label == "yes":
+		return "It is labelled yes, which overrides the model."
+	case label == "no":
+		return "It is labelled no, which overrides the model."
 	case v.Passed && v.Accepted:
 		return "A copy of it is labelled yes, which overrides the model."
 	case v.Passed && v.Score == 0:
 		return "A copy of it is labelled no, which overrides the model."
 	case v.Accepted:
-		return "Its score reaches the threshold of " + threshold + "."
+		return fmt.Sprintf("Its score reaches the threshold of %s.", threshold)
 	case v.Score < v.Threshold:
-		return "Its score is under the threshold of " + threshold + "."
+		return fmt.Sprintf("Its score is under the threshold of %s.", threshold)
 	}
-	return "It looks right, but its shorter side is under " + glossary.Count(t.MinSize) + " px."
+	return fmt.Sprintf("It looks right, but its shorter side is under %s px.", glossary.Count(t.MinSize))
 }
 
 func (c *console) editPicture(r *http.Request) (picture, error) {

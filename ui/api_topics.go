@@ -9,6 +9,7 @@ import (
 	"bowerbird/internal/collection"
 	"bowerbird/internal/curate"
 	"bowerbird/store"
+	"bowerbird/ui/internal/locale"
 )
 
 type topicList struct {
@@ -73,13 +74,13 @@ func (c *console) addExamples(r *http.Request, t store.Topic) (definedTopic, err
 
 // define applies a definition together with a form's examples.
 func (c *console) define(r *http.Request, name string, f form, d curate.Definition) (store.Topic, definedTopic, error) {
-	defined := definedTopic{Skipped: skips{}}
+	var defined definedTopic
 	d.Like, d.Unlike, d.Skip = f.files["like"], f.files["unlike"], defined.Skipped.add
 	t, err := c.collection.Define(r.Context(), name, d)
 	if _, badInput := errors.AsType[curate.InputError](err); badInput && len(defined.Skipped) > 0 {
 		err = errors.Join(err, defined.Skipped.refusal())
 	}
-	defined.Name = t.Name
+	defined.Name, defined.Skipped = t.Name, defined.Skipped.in(locale.Of(r))
 	if err == nil {
 		c.collection.TopicChanged(t)
 	}

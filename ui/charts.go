@@ -60,11 +60,12 @@ func roundUp(n int) int {
 
 // A trend shows how one estimate has moved as labels came in.
 type trend struct {
-	Name, Meaning string
-	Now           float64
-	Range         *estimate.Range // nil while there are too few labels to tell
-	Gain          int             // in percentage points
-	Points        string
+	Name    string
+	Meaning string // of the range, which takes the place of its %s
+	Now     float64
+	Range   *estimate.Range // nil while there are too few labels to tell
+	Gain    int             // in percentage points
+	Points  string
 }
 
 func newTrend(name, meaning string, history []collection.Expectation, of func(collection.Expectation) (float64, *estimate.Range)) trend {

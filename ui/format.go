@@ -8,14 +8,10 @@ import (
 	"net/url"
 	"path"
 	"strings"
-	"time"
-	"unicode"
-	"unicode/utf8"
 
-	"bowerbird/internal/estimate"
 	"bowerbird/internal/glossary"
-	"bowerbird/internal/reason"
 	"bowerbird/store"
+	"bowerbird/ui/internal/locale"
 )
 
 var templateFuncs = template.FuncMap{
@@ -26,19 +22,12 @@ var templateFuncs = template.FuncMap{
 	"searchURL":  func(name string, value any) string { return "/?" + url.Values{name: {fmt.Sprint(value)}}.Encode() },
 	"isWeb":      isWeb,
 	"bare":       bare,
-	"captionOf":  captionOf,
 	"ratioOf":    ratioOf,
 	"count":      glossary.Count,
-	"counted":    glossary.Counted,
 	"percent":    func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
-	"figure":     estimate.Words,
 	"score":      func(score float64) string { return fmt.Sprintf("%.2f", score) },
 	"bytes":      glossary.Size,
-	"date":       func(t time.Time) string { return t.Format("2 January 2006") },
-	"duration":   func(seconds float64) time.Duration { return time.Duration(math.Ceil(seconds)) * time.Second },
 	"capitalize": capitalize,
-	"sentence":   sentence,
-	"meaning":    func(why any) string { return reason.Code(fmt.Sprint(why)).Meaning() },
 	"stop":       glossary.Stop,
 	"scopes":     func() glossary.Choices { return glossary.Scopes },
 	"renders":    func() glossary.Choices { return glossary.RenderModes },
@@ -69,31 +58,15 @@ func bare(address string) string {
 }
 
 // captionOf gives every picture a name.
-func captionOf(r store.Record) string {
+func captionOf(l *locale.Language, r store.Record) string {
 	if file := cmp.Or(r.Source, r.URL); r.Caption == "" && file != "" {
 		return path.Base(file)
 	}
-	return cmp.Or(r.Caption, fmt.Sprintf("Picture %d", r.ID))
+	return cmp.Or(r.Caption, l.Text("Picture %d", r.ID))
 }
 
 // ratioOf is a picture's width in tenths of its height, within the range that
 // grid.css has rules for. The content security policy allows no inline styles.
 func ratioOf(r store.Record) int {
 	return min(max(int(math.Round(10*float64(r.Width)/float64(r.Height))), 6), 24)
-}
-
-func capitalize(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + text[size:]
-}
-
-// sentence makes one of an error's message, which may or may not end like one.
-func sentence(text string) string {
-	if !strings.HasSuffix(text, ".") && !strings.HasSuffix(text, "?") {
-		text += "."
-	}
-	return capitalize(text)
 }

@@ -34,7 +34,7 @@ type shelf struct {
 }
 
 func (c *console) browsePage(r *http.Request) (browsePage, error) {
-	p := browsePage{frame: frame{template: "browse", PageTitle: "Browse", Section: "browse"}}
+	p := browsePage{frame: frame{template: "browse", Section: "browse"}}
 	d, err := c.directory(r)
 	if err != nil || len(d.Topics)+len(d.Sites)+len(d.Tags) == 0 {
 		return p, err

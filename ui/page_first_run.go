@@ -19,7 +19,7 @@ func (c *console) home(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if p.Fresh && len(p.Topics) == 0 {
-		return render(w, firstRunPage{frame{template: "first-run", PageTitle: "Welcome"}, c.collection.Download(), c.finder != nil})
+		return render(w, r, firstRunPage{frame{template: "first-run"}, c.collection.Download(), c.finder != nil})
 	}
-	return render(w, p)
+	return render(w, r, p)
 }

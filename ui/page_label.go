@@ -41,10 +41,10 @@ func (c *console) labelPage(r *http.Request, t store.Topic) (p labelPage, err er
 		return p, err
 	}
 	p.Trends = []trend{
-		newTrend("precision", "of what it accepts is right", p.History, func(e collection.Expectation) (float64, *estimate.Range) {
+		newTrend("Estimated precision", "%s of what it accepts is right", p.History, func(e collection.Expectation) (float64, *estimate.Range) {
 			return e.Precision, e.PrecisionRange
 		}),
-		newTrend("recall", "of the right ones are accepted", p.History, func(e collection.Expectation) (float64, *estimate.Range) {
+		newTrend("Estimated recall", "%s of the right ones are accepted", p.History, func(e collection.Expectation) (float64, *estimate.Range) {
 			return e.Recall, e.RecallRange
 		}),
 	}

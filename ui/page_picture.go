@@ -78,7 +78,7 @@ func (c *console) picturePage(r *http.Request) (p picturePage, err error) {
 	if p.picture, err = c.picture(r); err != nil {
 		return p, err
 	}
-	p.frame = frame{template: "picture", PageTitle: captionOf(p.Record), Section: "search"}
+	p.frame = frame{template: "picture", Section: "search"}
 	p.Copies = tilesOf(p.Duplicates)
 	for _, text := range p.Texts {
 		p.Said = append(p.Said, saying{text, inWords(textKinds, text.Field)})
@@ -171,5 +171,5 @@ func unlessRefusal(err error) error {
 }
 
 func (c *console) addPage(*http.Request) (frame, error) {
-	return frame{template: "add", PageTitle: "Add pictures", Section: "add"}, nil
+	return frame{template: "add", Section: "add"}, nil
 }

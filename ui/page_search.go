@@ -84,7 +84,7 @@ type exportForm struct {
 func (c *console) searchPage(r *http.Request) (searchPage, error) {
 	ctx := r.Context()
 	values, lost := c.withoutLostExamples(ctx, r.URL.Query())
-	p := searchPage{frame: frame{template: "search", PageTitle: "Search", Section: "search"}, State: searchState(values), Lost: lost}
+	p := searchPage{frame: frame{template: "search", Section: "search"}, State: searchState(values), Lost: lost}
 	q, err := c.query(values)
 	if err == nil {
 		p.State = newSearchState(q, values["upload"])
@@ -96,9 +96,6 @@ func (c *console) searchPage(r *http.Request) (searchPage, error) {
 		if p.status >= http.StatusInternalServerError {
 			return p, err
 		}
-	}
-	if words := p.State.Get("q"); words != "" {
-		p.PageTitle = words
 	}
 	p.Examples, p.Pad = exampleChips(p.State), newSketchPad(p.State)
 	return p, c.showFilters(ctx, &p)

@@ -33,7 +33,7 @@ type topicCard struct {
 }
 
 func (c *console) topicsPage(r *http.Request) (topicsPage, error) {
-	p := topicsPage{frame: frame{template: "topics", PageTitle: "Topics", Section: "topics"}}
+	p := topicsPage{frame: frame{template: "topics", Section: "topics"}}
 	topics, err := c.collection.Topics(r.Context())
 	p.Cards = make([]topicCard, len(topics))
 	for i := 0; i < len(topics) && err == nil; i++ {
@@ -63,7 +63,7 @@ type newTopicPage struct {
 }
 
 func (c *console) newTopicPage(*http.Request) (newTopicPage, error) {
-	return newTopicPage{frame{template: "new-topic", PageTitle: "New topic", Section: "topics"}, c.collection.Download()}, nil
+	return newTopicPage{frame{template: "new-topic", Section: "topics"}, c.collection.Download()}, nil
 }
 
 // A topicFrame is the frame of a topic's three pages.
@@ -74,7 +74,7 @@ type topicFrame struct {
 }
 
 func newTopicFrame(t store.Topic, tab string) topicFrame {
-	return topicFrame{frame{template: tab, PageTitle: t.Name, Section: "topics"}, t.Name, tab}
+	return topicFrame{frame{template: tab, Section: "topics"}, t.Name, tab}
 }
 
 // Export offers all that the topic accepts.

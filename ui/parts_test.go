@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"bowerbird/store"
+	"bowerbird/ui/internal/locale"
 )
 
 func TestOnlyWebAddressesBecomeLinks(t *testing.T) {
@@ -39,7 +40,7 @@ func TestCurveFillsItsBox(t *testing.T) {
 
 func TestASentenceEndsOnce(t *testing.T) {
 	for text, want := range map[string]string{"it is gone": "It is gone.", "it is gone. Add it.": "It is gone. Add it.", "is it gone?": "Is it gone?"} {
-		if got := sentence(text); got != want {
+		if got := sentence(locale.All()[0], text); got != want {
 			t.Errorf("sentence(%q) = %q", text, got)
 		}
 	}

@@ -33,18 +33,23 @@ func narrowPicture(t testing.TB) file {
 	return edited(t, drawing("forest", 9), "narrow.jpg", func(pixels image.Image) *image.NRGBA { return imaging.CropCenter(pixels, 120, 300) })
 }
 
+// everyPage returns a path for each route that is a page, in a console that has crawled.
+func everyPage() (paths []string) {
+	for _, route := range ui.Routes() {
+		if path, isGet := strings.CutPrefix(route, "GET "); isGet && !strings.HasPrefix(path, "/api/") && !strings.HasPrefix(path, "/static/") {
+			paths = append(paths, strings.NewReplacer("{$}", "", "{id}", "7", "{topic}", "reefs", "{reason}", "http_404").Replace(path))
+		}
+	}
+	return paths
+}
+
 func TestBrowserPhone(t *testing.T) {
 	findChromium(t)
 	c, g := crawled(t)
 	c.must("POST "+reefs+"/seeds", object{"urls": []string{g.URL + "/albums/2024/a-long-address-that-differs-only-at-its-end"}})
 	c.must("POST /api/topics", form{"name": "Donaudampfschifffahrtsgesellschaft", "like": drawings("city", 100, 2)})
 	c.add(narrowPicture(t))
-	paths := []string{"/?q=reef&like=7&site=127.0.0.1", "/?q=nothing", "/topics/Donaudampfschifffahrtsgesellschaft/crawl"}
-	for _, route := range ui.Routes() {
-		if path, isGet := strings.CutPrefix(route, "GET "); isGet && !strings.HasPrefix(path, "/api/") && !strings.HasPrefix(path, "/static/") {
-			paths = append(paths, strings.NewReplacer("{$}", "", "{id}", "7", "{topic}", "reefs", "{reason}", "http_404").Replace(path))
-		}
-	}
+	paths := append(everyPage(), "/?q=reef&like=7&site=127.0.0.1", "/?q=nothing", "/topics/Donaudampfschifffahrtsgesellschaft/crawl")
 	b := newBrowser(t, c)
 	b.do("shrink the window", chromedp.EmulateViewport(320, 640, chromedp.EmulateTouch))
 	for _, path := range paths {

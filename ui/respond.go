@@ -16,6 +16,7 @@ import (
 	"bowerbird/internal/search"
 	"bowerbird/store"
 	"bowerbird/ui/internal/guard"
+	"bowerbird/ui/internal/locale"
 )
 
 // nothing is the result of an API call that has none to give.
@@ -114,8 +115,8 @@ func explain(err error) string {
 
 type errorPage struct {
 	frame
-	Message    string
-	NeedsToken bool
+	Status  int
+	Message string
 }
 
 // fail answers with an error: as JSON under /api/, and elsewhere as a page.
@@ -125,11 +126,10 @@ func (c *console) fail(w http.ResponseWriter, r *http.Request, err error) {
 		c.log.Error("a request failed:", "method", r.Method, "path", r.URL.Path, "error", err)
 	}
 	if strings.HasPrefix(r.URL.Path, "/api/") {
-		err = writeJSON(w, status, answerTo(err))
+		err = writeJSON(w, status, answerTo(locale.Of(r), err))
 	} else {
-		err = render(w, errorPage{
-			frame:   frame{template: "error", status: status, PageTitle: http.StatusText(status)},
-			Message: explain(err), NeedsToken: status == http.StatusUnauthorized,
+		err = render(w, r, errorPage{
+			frame: frame{template: "error", status: status}, Status: status, Message: explain(err),
 		})
 	}
 	if err != nil {

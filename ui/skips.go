@@ -3,6 +3,8 @@ package ui
 import (
 	"errors"
 	"fmt"
+
+	"bowerbird/ui/internal/locale"
 )
 
 // A skip is an uploaded file that is no readable picture.
@@ -15,6 +17,15 @@ type skip struct {
 type skips []skip
 
 func (s *skips) add(name string, err error) { *s = append(*s, skip{name, err.Error(), err}) }
+
+// in returns the skips with their reasons in a language. It is never nil.
+func (s skips) in(l *locale.Language) skips {
+	worded := skips{}
+	for _, skipped := range s {
+		worded = append(worded, skip{skipped.Name, l.Message(skipped.Reason), skipped.cause})
+	}
+	return worded
+}
 
 // refusal is the answer to an upload of which nothing could be used.
 func (s skips) refusal() error {
@@ -35,7 +46,7 @@ type errorAnswer struct {
 	Skipped skips  `json:"skipped,omitempty"`
 }
 
-func answerTo(err error) errorAnswer {
+func answerTo(l *locale.Language, err error) errorAnswer {
 	u, _ := errors.AsType[unusable](err)
-	return errorAnswer{explain(err), u.skipped}
+	return errorAnswer{l.Message(explain(err)), u.skipped.in(l)}
 }

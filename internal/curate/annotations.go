@@ -21,12 +21,12 @@ const (
 
 // TidyEdit trims an edit's texts, and checks them.
 func TidyEdit(e store.Edit) error {
-	return cmp.Or(tidy(e.Title, "title", longestTitle), tidy(e.Description, "description", longestDescription), tidyTags(e.Tags))
+	return cmp.Or(tidy(e.Title, "a title", longestTitle), tidy(e.Description, "a description", longestDescription), tidyTags(e.Tags))
 }
 
 // TidyAnnotation is TidyEdit for what is said of several pictures.
 func TidyAnnotation(a *schema.Annotation) error {
-	return cmp.Or(tidy(&a.Title, "title", longestTitle), tidyTags(&a.AddTags), tidyTags(&a.RemoveTags))
+	return cmp.Or(tidy(&a.Title, "a title", longestTitle), tidyTags(&a.AddTags), tidyTags(&a.RemoveTags))
 }
 
 // tidy trims a text, unless it is nil, and checks its length.
@@ -36,7 +36,7 @@ func tidy(text *string, what string, longest int) error {
 	}
 	*text = strings.TrimSpace(*text)
 	if utf8.RuneCountInString(*text) > longest {
-		return InputError(fmt.Sprintf("a %s may have up to %s", what, glossary.Counted(longest, "character")))
+		return InputError(fmt.Sprintf("%s may have up to %s", what, glossary.Counted(longest, "character")))
 	}
 	return nil
 }
@@ -48,7 +48,7 @@ func tidyTags(tags *[]string) error {
 	}
 	var distinct []string
 	for _, tag := range *tags {
-		if err := tidy(&tag, "tag", longestTag); err != nil {
+		if err := tidy(&tag, "a tag", longestTag); err != nil {
 			return err
 		}
 		if tag != "" && !slices.ContainsFunc(distinct, func(other string) bool { return strings.EqualFold(tag, other) }) {

@@ -159,8 +159,8 @@ func (c *Curator) readExamples(ctx context.Context, in Intake, files []File, lik
 		return nil
 	})
 	if err == nil && len(files) > 0 && len(examples) == 0 {
-		role := map[bool]string{true: "examples", false: "counter-examples"}[liked]
-		err = InputError("none of the " + role + " is a readable picture: give JPEG, PNG, WebP, AVIF, GIF, HEIC, TIFF or BMP files")
+		role := map[bool]string{true: "the examples", false: "the counter-examples"}[liked]
+		err = InputError(fmt.Sprintf("none of %s is a readable picture: give JPEG, PNG, WebP, AVIF, GIF, HEIC, TIFF or BMP files", role))
 	}
 	return examples, err
 }

@@ -138,7 +138,7 @@ func (d *dataSet) losses() []string {
 			"`bowerbird crawl TOPIC --keep all` fetches the originals.", pictures(n)))
 	}
 	if unavailable > 0 {
-		losses = append(losses, fmt.Sprintf("Left out %s %s", pictures(unavailable), d.unavailability()))
+		losses = append(losses, d.unavailability(unavailable))
 	}
 	if n := d.summary.Ambiguous; n > 0 {
 		losses = append(losses, fmt.Sprintf("Left out %s that several topics accept, with none clearly likelier. "+
@@ -150,9 +150,9 @@ func (d *dataSet) losses() []string {
 	return losses
 }
 
-func (d *dataSet) unavailability() string {
+func (d *dataSet) unavailability(n int) string {
 	if d.options.Format == CSV {
-		return "without a live URL. The other formats include local files, and stored copies of dead links."
+		return fmt.Sprintf("Left out %s without a live URL. The other formats include local files, and stored copies of dead links.", pictures(n))
 	}
 	crawl := "bowerbird crawl TOPIC --keep all"
 	switch {
@@ -161,11 +161,12 @@ func (d *dataSet) unavailability() string {
 	case d.topic.ID != 0:
 		crawl = "bowerbird crawl " + glossary.ShellWord(d.topic.Name)
 	}
-	advice := fmt.Sprintf("without a stored original. `%s` fetches originals", crawl)
+	var proviso string
 	if d.topic.ID != 0 && (d.options.CounterExamples || d.query.Label == no) {
-		advice += " (of counter-examples, with --keep all)"
+		proviso = " (of counter-examples, with --keep all)"
 	}
-	return advice + "; if files were lost, run `bowerbird check --repair` first."
+	return fmt.Sprintf("Left out %s without a stored original. `%s` fetches originals%s; if files were lost, run `bowerbird check --repair` first.",
+		pictures(n), crawl, proviso)
 }
 
 // emptiness explains a data set without pictures.

@@ -3,6 +3,7 @@
 package reason
 
 import (
+	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
@@ -88,7 +89,7 @@ func UnsupportedFormat(format string) Code { return Unsupported + Code("_"+forma
 func (c Code) definition() definition {
 	if digits, ok := strings.CutPrefix(string(c), "http_"); ok {
 		status, _ := strconv.Atoi(digits)
-		d := definition{outcome: failed, meaning: strings.TrimSpace("the server answered " + digits + " " + http.StatusText(status))}
+		d := definition{outcome: failed, meaning: strings.TrimSpace(fmt.Sprintf("the server answered %s %s", digits, http.StatusText(status)))}
 		if status == http.StatusForbidden {
 			d.advice = "some sites admit only crawlers that say who runs them, which --contact does"
 		}

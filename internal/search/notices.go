@@ -9,7 +9,7 @@ import (
 const (
 	partialNotice = "No picture has all of those words, so these have some of them."
 	absentNotice  = "No picture has those words or clearly shows that."
-	weakNotice    = absentNotice + " These are weak matches."
+	weakNotice    = "These are weak matches."
 )
 
 // shortfall tells the searcher if the hits are less than the words asked for.
@@ -22,7 +22,7 @@ func (r *ranking) shortfall() string {
 	case len(r.best.entries) == 0:
 		return absentNotice
 	}
-	return weakNotice
+	return absentNotice + " " + weakNotice
 }
 
 // omissions say what could not be searched, and how to mend that.
@@ -35,7 +35,7 @@ func (r *ranking) omissions(req request) (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf("Only the pictures' text was searched, not what they show: %v.", req.modelError))
 	}
 	if r.meaning != nil && r.meaning.undescribed > 0 {
-		sentences = append(sentences, "Only the text was searched of "+Lacking(r.meaning.undescribed, req.sense.descriptor))
+		sentences = append(sentences, fmt.Sprintf("Only the text was searched of %s", Lacking(r.meaning.undescribed, req.sense.descriptor)))
 		if req.sense.descriptor == req.Descriptor {
 			return sentences // The examples miss the same pictures.
 		}
@@ -49,7 +49,7 @@ func (r *ranking) omissions(req request) (sentences []string) {
 }
 
 func uncomparedNotice(pictures int, descriptor string) string {
-	return "The examples were not compared with " + Lacking(pictures, descriptor)
+	return fmt.Sprintf("The examples were not compared with %s", Lacking(pictures, descriptor))
 }
 
 // Lacking ends a sentence about pictures without vectors, and says how they get them.

@@ -9,6 +9,7 @@ package render
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"runtime"
@@ -158,5 +159,5 @@ func (b *Browser) running(ctx context.Context) (*process, error) {
 		b.isolations = b.isolations[i:]
 		return b.process, nil
 	}
-	return nil, errors.Join(errors.New(b.path+" does not start: name a working Chromium in BOWERBIRD_CHROMIUM, or give --render never"), err)
+	return nil, errors.Join(fmt.Errorf("%s does not start: name a working Chromium in BOWERBIRD_CHROMIUM, or give --render never", b.path), err)
 }

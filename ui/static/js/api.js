@@ -1,5 +1,7 @@
 // Requests to the console. A failure is an Error whose message is fit to show.
 
+import { say } from "./say.js";
+
 /**
  * @param {string | URL} url
  * @param {RequestInit} [options]
@@ -8,7 +10,7 @@ export async function reach(url, options) {
   try {
     return await fetch(url, options);
   } catch (cause) {
-    throw new Error("The console does not answer. Is `bowerbird serve` still running?", { cause });
+    throw new Error(say("silent"), { cause });
   }
 }
 
@@ -16,8 +18,8 @@ export async function reach(url, options) {
 export class Refusal extends Error {
   /** @param {{error: string, skipped?: {name: string, reason: string}[]}} answer */
   constructor(answer) {
-    const { error } = answer;
-    super(`${error.charAt(0).toUpperCase()}${error.slice(1).replace(/[.?]?$/, (end) => end || ".")}`);
+    const text = answer.error.charAt(0).toUpperCase() + answer.error.slice(1);
+    super(/\p{Sentence_Terminal}$/u.test(text) ? text : say("full-stop", text));
     this.answer = answer;
   }
 }
@@ -28,7 +30,7 @@ export class Refusal extends Error {
  */
 async function accepted(response) {
   if (response.ok) return response;
-  throw new Refusal(await response.json().catch(() => ({ error: `the console answered ${response.status}` })));
+  throw new Refusal(await response.json().catch(() => ({ error: say("answered", response.status) })));
 }
 
 /**

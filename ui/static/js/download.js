@@ -5,6 +5,7 @@
 import { call } from "./api.js";
 import { all, one, targetOf } from "./dom.js";
 import { working } from "./forms.js";
+import { numeral, say } from "./say.js";
 import { messageOf, toast } from "./toast.js";
 
 /**
@@ -94,11 +95,6 @@ function showTally(contents, check) {
   one(".omissions", HTMLElement, contents).textContent = omissions.join(" ");
 }
 
-/** @param {number} count */
-function numeral(count) {
-  return count.toLocaleString(document.documentElement.lang);
-}
-
 /**
  * @param {HTMLFormElement} form
  * @param {Record<string, number> | undefined} labels
@@ -118,5 +114,5 @@ async function download(form) {
   await call("GET", `${form.action}/check?${query}`);
   Object.assign(document.createElement("a"), { href: `${form.action}?${query}`, download: "" }).click();
   form.closest("dialog")?.close();
-  toast("The download has started.");
+  toast(say("download-started"));
 }

@@ -1,6 +1,7 @@
 // Takes files that are dropped, pasted or chosen.
 
 import { all, one, sleep } from "./dom.js";
+import { say } from "./say.js";
 import { complain } from "./toast.js";
 
 const mostPreviews = 24;
@@ -100,7 +101,7 @@ class Dropzone {
     for (const file of files) list.items.add(file);
     [this.#files, this.input.files] = [files, list.files];
     const tally = document.createElement("small");
-    tally.textContent = `${files.length} chosen. Click one to leave it out.`;
+    tally.textContent = say("chosen", files.length);
     this.previews.replaceChildren(...files.slice(0, mostPreviews).map((file) => this.#preview(file)), ...(files.length ? [tally] : []));
   }
 
@@ -108,7 +109,7 @@ class Dropzone {
   #preview(file) {
     const picture = Object.assign(new Image(), { src: URL.createObjectURL(file), alt: file.name });
     picture.onload = picture.onerror = () => URL.revokeObjectURL(picture.src);
-    const button = Object.assign(document.createElement("button"), { type: "button", title: `Leave out ${file.name}` });
+    const button = Object.assign(document.createElement("button"), { type: "button", title: say("leave-out", file.name) });
     button.append(picture);
     button.addEventListener("click", (event) => {
       event.preventDefault(); // or the label around it would ask for more files

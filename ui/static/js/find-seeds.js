@@ -4,6 +4,7 @@ import { call } from "./api.js";
 import { one } from "./dom.js";
 import { working } from "./forms.js";
 import { refresh } from "./live.js";
+import { say } from "./say.js";
 import { toast } from "./toast.js";
 
 export function enableSeedSearch() {
@@ -18,11 +19,11 @@ export function enableSeedSearch() {
 /** @param {HTMLFormElement} form */
 async function find(form) {
   const values = Object.fromEntries(new FormData(form));
-  one(".form-status", HTMLElement, form).textContent = "Searching…";
+  one(".form-status", HTMLElement, form).textContent = say("searching");
   /** @type {{added: number, notices: string[]}} */
   const { added, notices } = await call("POST", form.action, { ...values, limit: Number(values.limit) });
-  if (added === 0) throw new Error(["Nothing was found. Try fewer or other words.", ...notices].join(" "));
+  if (added === 0) throw new Error([say("nothing-found"), ...notices].join(" "));
   await refresh();
   one("#switch", HTMLElement).focus();
-  toast([`Found ${added.toLocaleString("en")} ${added === 1 ? "seed" : "seeds"}.`, ...notices].join(" "));
+  toast([say("found", added), ...notices].join(" "));
 }

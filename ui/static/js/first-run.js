@@ -5,6 +5,7 @@ import { call } from "./api.js";
 import { all, one } from "./dom.js";
 import { working } from "./forms.js";
 import { ensureModel } from "./model.js";
+import { say } from "./say.js";
 import { carryToast } from "./toast.js";
 import { upload } from "./upload.js";
 
@@ -18,13 +19,8 @@ const draftKey = "first-run";
 let topic;
 
 /** @param {string} id */
-function sentence(id) {
-  return one(`#says-${id}`, HTMLTemplateElement).content.textContent;
-}
-
-/** @param {string} id */
 function report(id) {
-  one(".form-status", HTMLElement, form).textContent = sentence(id);
+  one(".form-status", HTMLElement, form).textContent = say(id);
 }
 
 /** @returns {Record<string, string>} */
@@ -34,8 +30,8 @@ function typed() {
 
 async function start() {
   const { seeds = "", from = "", query, contact } = typed();
-  if (!about.value.trim() && !one("[name=like]", HTMLInputElement, form).files?.length) throw new Error(sentence("no-subject"));
-  if (!seeds.trim() && !from.trim()) throw new Error(sentence("no-place"));
+  if (!about.value.trim() && !one("[name=like]", HTMLInputElement, form).files?.length) throw new Error(say("no-subject"));
+  if (!seeds.trim() && !from.trim()) throw new Error(say("no-place"));
   topic ??= await createTopic();
   const path = `/topics/${encodeURIComponent(topic.name)}`;
   // They may have been changed since the topic was made.
@@ -43,7 +39,7 @@ async function start() {
   if (from.trim()) {
     report("searching");
     const { results } = await call("POST", `/api${path}/seeds/find`, { from, words: query, contact });
-    if (results.length === 0 && !seeds.trim()) throw new Error(sentence("nothing-found"));
+    if (results.length === 0 && !seeds.trim()) throw new Error(say("nothing-found"));
   }
   report("starting");
   await call("POST", `/api${path}/crawl`);

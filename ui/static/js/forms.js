@@ -12,10 +12,11 @@
 // A PATCH sends only the fields that were changed.
 
 import { call } from "./api.js";
-import { all, one, targetOf } from "./dom.js";
+import { all, targetOf } from "./dom.js";
 import { edits, fieldsOf, held, isChanged, setStored } from "./fields.js";
 import { refresh } from "./live.js";
 import { ensureModel } from "./model.js";
+import { say } from "./say.js";
 import { carryToast, complain, messageOf, toast } from "./toast.js";
 import { newUndoKey, offerUndo } from "./undo.js";
 import { upload } from "./upload.js";
@@ -123,7 +124,7 @@ function controlsToSend(form, submitter) {
 function sendNothing(form) {
   clearErrors(form);
   form.closest("dialog")?.close();
-  toast(one("#toast", HTMLElement).dataset.unchanged ?? "");
+  toast(say("unchanged"));
 }
 
 /**
@@ -133,7 +134,7 @@ function sendNothing(form) {
 function valueOf(control) {
   const { value, type, dataset } = control;
   if ("json" in dataset) return JSON.parse(value);
-  if (dataset.list) return value.split(dataset.list === "lines" ? "\n" : ",");
+  if (dataset.list) return value.split(dataset.list === "lines" ? "\n" : /[,，、]/);
   if (type === "checkbox") return /** @type {HTMLInputElement} */ (control).checked;
   return type === "number" || type === "range" ? Number(value) : value;
 }

@@ -4,6 +4,7 @@ import { all, one, targetOf } from "./dom.js";
 import { isShortcut, neighbour } from "./keys.js";
 import { Ledger } from "./ledger.js";
 import { fetchPage, refresh } from "./live.js";
+import { say } from "./say.js";
 import { Sheet } from "./sheet.js";
 import { complain, toast } from "./toast.js";
 
@@ -152,7 +153,7 @@ function run(name) {
   const command = commands[name];
   if (!command) return;
   if (name === "undo" && typedAhead.length === 0) return undo(); // which calls a turn off
-  if (turning && name.startsWith("rest")) return toast(page.dataset.unseen ?? "");
+  if (turning && name.startsWith("rest")) return toast(say("unseen"));
   inTurn(command);
 }
 

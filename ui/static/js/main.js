@@ -6,6 +6,7 @@ import { enableDownloads } from "./download.js";
 import { enableDropzones } from "./files.js";
 import { enableForms } from "./forms.js";
 import { enableArrows } from "./keys.js";
+import { enableLanguages } from "./language.js";
 import { showCarriedReceipt } from "./receipt.js";
 import { enableReturns } from "./return.js";
 import { showCarriedToast } from "./toast.js";
@@ -19,6 +20,7 @@ enableDropzones();
 enableForms();
 enableUndo();
 enableArrows();
+enableLanguages();
 showCarriedReceipt();
 showCarriedToast();
 

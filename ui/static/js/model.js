@@ -1,6 +1,8 @@
 // Gets the model that descriptions need, and shows how far the download is.
 
 import { call } from "./api.js";
+import { sleep } from "./dom.js";
+import { say } from "./say.js";
 
 const pollMilliseconds = 500;
 
@@ -18,19 +20,15 @@ export async function ensureModel(form) {
   let download = await call("POST", "/api/model");
   while (download.running) {
     status?.replaceChildren(...progress(download));
-    await new Promise((resolve) => setTimeout(resolve, pollMilliseconds));
+    await sleep(pollMilliseconds);
     download = await call("GET", "/api/model");
   }
-  if (!download.ready) throw new Error(`The model could not be downloaded: ${download.error}`);
-  status?.replaceChildren("Reading the description…");
+  if (!download.ready) throw new Error(say("model-failed", download.error ?? ""));
+  status?.replaceChildren(say("model-reading"));
 }
 
 /** @param {Download} download */
 function progress({ done, total }) {
-  const bar = Object.assign(document.createElement("progress"), { max: total, value: done, ariaLabel: "Download" });
-  const megabytes = (/** @type {number} */ bytes) => Math.round(bytes / 1e6).toLocaleString("en");
-  const words = done < total
-    ? `Downloading the model, which is needed once: ${megabytes(done)} of ${megabytes(total)} MB.`
-    : "Checking and unpacking the model…";
-  return [words, bar];
+  const words = done < total ? say("model-download", Math.round(done / 1e6), Math.round(total / 1e6)) : say("model-check");
+  return [words, Object.assign(document.createElement("progress"), { max: total, value: done, ariaLabel: words })];
 }

@@ -12,9 +12,6 @@ import { one } from "./dom.js";
 const key = "receipt";
 const blank = one("#blank-receipt", HTMLTemplateElement).content;
 
-/** The reason for a file that is not even sent. */
-export const tooLarge = String(one("[data-too-large]", HTMLElement, blank).dataset.tooLarge);
-
 export function dismissReceipt() {
   sessionStorage.removeItem(key);
   document.getElementById("receipt")?.remove();

@@ -5,6 +5,7 @@ import { all, one } from "./dom.js";
 import { onDrop, onPaste } from "./files.js";
 import { isShortcut } from "./keys.js";
 import { onReturn } from "./return.js";
+import { say } from "./say.js";
 import { enableSketch } from "./sketch.js";
 import { complain, toast } from "./toast.js";
 
@@ -38,7 +39,7 @@ async function searchBy(files) {
   const body = new FormData();
   for (const file of files) body.append("image", file);
   picker.value = "";
-  toast("Looking at the picture…");
+  toast(say("looking"));
   try {
     search((await call("POST", "/api/uploads", body)).uploads);
     toast("");

@@ -4,6 +4,7 @@
 import { call } from "./api.js";
 import { one, targetOf } from "./dom.js";
 import { refresh } from "./live.js";
+import { say } from "./say.js";
 import { carryToast, complain, toast } from "./toast.js";
 
 /**
@@ -77,7 +78,7 @@ async function undo() {
 
 /** @param {Offer} offer */
 async function showRestored({ page, left }) {
-  const message = template.dataset.undone ?? "";
+  const message = say("undone");
   if (left || page !== location.pathname + location.search) {
     carryToast(message);
     return location.assign(page);

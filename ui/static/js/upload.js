@@ -2,7 +2,8 @@
 // server's limits. A file that cannot be used is named, and holds up no other.
 
 import { call, Refusal } from "./api.js";
-import { carryReceipt, dismissReceipt, showReceipt, tooLarge } from "./receipt.js";
+import { carryReceipt, dismissReceipt, showReceipt } from "./receipt.js";
+import { say } from "./say.js";
 
 const fileBytes = 50 << 20; // the server's limit
 const batchBytes = 32 << 20;
@@ -19,7 +20,7 @@ const batchFiles = 64;
  */
 export async function upload(form) {
   const job = new Upload(form);
-  if (job.files.length === 0 && !("describes" in form.dataset)) throw new Error("Choose at least one picture first.");
+  if (job.files.length === 0 && !("describes" in form.dataset)) throw new Error(say("no-file"));
   dismissReceipt();
   try {
     await job.run();
@@ -53,15 +54,15 @@ class Upload {
 
   async run() {
     if (this.files.length === 0) return this.#send([]);
-    this.#skip(this.files.filter(([, file]) => file.size > fileBytes), tooLarge);
+    this.#skip(this.files.filter(([, file]) => file.size > fileBytes), say("too-large"));
     const fitting = this.files.filter(([, file]) => file.size <= fileBytes);
     let done = this.files.length - fitting.length;
     for (const batch of batches(fitting)) {
-      this.form.querySelector(".form-status")?.replaceChildren(`Reading pictures: ${done} of ${this.files.length}…`);
+      this.form.querySelector(".form-status")?.replaceChildren(say("reading", done, this.files.length));
       await this.#send(batch).catch((error) => this.#recover(batch, error));
       done += batch.length;
     }
-    if (!this.#begun) throw new Error("None of the files is a picture that can be used.");
+    if (!this.#begun) throw new Error(say("none-usable"));
   }
 
   /** @param {Entry[]} batch */

@@ -8,6 +8,7 @@ import (
 
 	"bowerbird/internal/collection"
 	"bowerbird/internal/curate"
+	"bowerbird/internal/schema"
 	"bowerbird/store"
 	"bowerbird/ui/internal/locale"
 )
@@ -68,7 +69,14 @@ func (c *console) addExamples(r *http.Request, t store.Topic) (definedTopic, err
 	if len(f.files["like"])+len(f.files["unlike"]) == 0 {
 		return definedTopic{}, badRequest(`no picture was given: send some in the form fields "like" or "unlike"`)
 	}
-	_, defined, err := c.define(r, t.Name, f, curate.Definition{})
+	var defined definedTopic
+	undo, err := c.collection.LabelUndoably(r.Context(), schema.TopicID(t.ID), func() (err error) {
+		_, defined, err = c.define(r, t.Name, f, curate.Definition{})
+		return err
+	})
+	if err == nil {
+		c.offerTopicUndo(r, t, undo.Restore)
+	}
 	return defined, err
 }
 

@@ -81,7 +81,8 @@ func TestUndoRestoresTheEarlierStateExactly(t *testing.T) {
 	c, g := crawled(t)
 	example, best := c.lineup("yes")[2].ID, c.lineup("best")[0]
 	picture := fmt.Sprintf("/api/images/%d", best.ID)
-	small := c.add(smallCopy(t, file{"reef.jpg", []byte(c.must("GET "+picture+"/original", nil).body)}))[0]
+	smallFile := smallCopy(t, file{"reef.jpg", []byte(c.must("GET "+picture+"/original", nil).body)})
+	small := c.add(smallFile)[0]
 	c.must(fmt.Sprintf("PATCH /api/images/%d", small.ID), object{"tags": []string{"small"}})
 	c.must("PATCH "+picture, object{"title": "Staghorn", "description": "At noon"})
 	c.must("POST "+reefs+"/labels", object{"label": "yes", "ids": []int64{best.ID}})
@@ -95,6 +96,7 @@ func TestUndoRestoresTheEarlierStateExactly(t *testing.T) {
 
 	c.undoes("POST "+reefs+"/labels", object{"label": "clear", "ids": []int64{example, best.ID}})
 	c.undoes("POST "+reefs+"/labels", object{"label": "no", "ids": []int64{example, small.ID}})
+	c.undoes("POST "+reefs+"/examples", form{"unlike": []file{drawing("reef", 100), smallFile}})
 	c.undoes("PATCH "+reefs, object{"threshold": 0.3, "words": "coral", "min_size": 10})
 	c.must("PATCH "+reefs, object{"threshold": 0.123})
 	c.undoes("PATCH "+reefs, object{"threshold": nil})
@@ -111,6 +113,19 @@ func TestUndoRestoresTheEarlierStateExactly(t *testing.T) {
 		t.Errorf("the topic accepts %d pictures, and did %d", again, accepted)
 	}
 	eventually(t, "the picture is found again", func() bool { return len(get[hits](c, "/api/search?q=staghorn").Hits) == 1 })
+}
+
+func TestOneKeyUndoesEveryBatchOfAnUpload(t *testing.T) {
+	c := serve(t)
+	c.createReefs()
+	before := c.settled(reefs).Likes
+	for batch := range 2 {
+		c.must("POST "+reefs+"/examples?undo=upload", form{"like": drawings("reef", batch, 1)})
+	}
+	c.must("POST /api/undo/upload", nil)
+	if likes := c.settled(reefs).Likes; likes != before {
+		t.Errorf("the topic has %d examples, and had %d", likes, before)
+	}
 }
 
 func TestUndoOfAFirstDescriptionRestoresTheDescriptor(t *testing.T) {

@@ -48,25 +48,25 @@ func (u *undos) offer(r *http.Request, undo schema.Undo) {
 	u.offers = append(u.offers, &undoOffer{Undo: undo, key: undoKey(r), made: time.Now()})
 }
 
-// take undoes a change. After a failure it can be tried again, and after a success it does nothing.
+// take undoes the changes with a key, as the batches of one upload are, newest first.
+// After a failure it can be tried again, and after a success it does nothing.
 func (u *undos) take(ctx context.Context, key string) error {
 	u.mu.Lock()
 	defer u.mu.Unlock()
+	if !slices.ContainsFunc(u.offers, func(o *undoOffer) bool { return o.key == key }) {
+		return refuse(http.StatusNotFound, "that can no longer be undone: it is too long ago, or the console has been restarted")
+	}
 	for _, o := range slices.Backward(u.offers) {
-		if o.key != key {
+		if o.key != key || o.taken {
 			continue
-		}
-		if o.taken {
-			return nil
 		}
 		if err := o.Restore(ctx); err != nil {
 			return err
 		}
 		o.taken = true
 		u.discard(ctx, o)
-		return nil
 	}
-	return refuse(http.StatusNotFound, "that can no longer be undone: it is too long ago, or the console has been restarted")
+	return nil
 }
 
 func (u *undos) discard(ctx context.Context, o *undoOffer) {

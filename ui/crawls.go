@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"bowerbird/internal/background"
+	"bowerbird/internal/collection"
 	"bowerbird/internal/glossary"
 	"bowerbird/internal/schema"
 	"bowerbird/store"
@@ -17,10 +18,10 @@ import (
 
 // crawls starts and pauses crawls. Whether one is running is for the store's lock to say.
 type crawls struct {
-	store   *store.Store
-	crawler Crawler
-	running *background.Group
-	log     *slog.Logger
+	collection *collection.Collection
+	crawler    Crawler
+	running    *background.Group
+	log        *slog.Logger
 
 	starting sync.Mutex
 }
@@ -54,7 +55,7 @@ func (p Plan) after(used schema.Usage) Plan {
 func (c *crawls) start(ctx context.Context, t store.Topic, plan Plan) error {
 	c.starting.Lock()
 	defer c.starting.Unlock()
-	running, err := c.store.Crawling(t.ID)
+	running, err := c.collection.Crawling(t.ID)
 	if err != nil {
 		return err
 	}
@@ -70,7 +71,7 @@ func (c *crawls) start(ctx context.Context, t store.Topic, plan Plan) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-time.After(10 * time.Millisecond):
-			running, err = c.store.Crawling(t.ID)
+			running, err = c.collection.Crawling(t.ID)
 		}
 	}
 	return err
@@ -78,9 +79,10 @@ func (c *crawls) start(ctx context.Context, t store.Topic, plan Plan) error {
 
 func (c *crawls) run(ctx context.Context, t store.Topic, plan Plan) error {
 	err := c.crawler.Crawl(ctx, t, plan)
+	c.collection.CrawlEnded(t)
 	if err != nil && ctx.Err() == nil {
 		c.log.Error("a crawl failed:", "topic", t.Name, "error", err)
-		return errors.Join(err, c.store.SaveFailure(ctx, schema.TopicID(t.ID), err.Error(), time.Now()))
+		return errors.Join(err, c.collection.SaveFailure(ctx, schema.TopicID(t.ID), err.Error(), time.Now()))
 	}
 	return err
 }
@@ -89,10 +91,10 @@ func (c *crawls) run(ctx context.Context, t store.Topic, plan Plan) error {
 // It keeps asking, since a crawl that is still starting does not listen yet.
 func (c *crawls) pause(ctx context.Context, t store.Topic) error {
 	for range 50 {
-		if running, err := c.store.Crawling(t.ID); err != nil || !running {
+		if running, err := c.collection.Crawling(t.ID); err != nil || !running {
 			return err
 		}
-		if err := c.store.RequestPause(ctx, t.ID); err != nil {
+		if err := c.collection.RequestPause(ctx, t.ID); err != nil {
 			return err
 		}
 		time.Sleep(100 * time.Millisecond)

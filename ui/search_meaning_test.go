@@ -1,6 +1,7 @@
 package ui_test
 
 import (
+	"context"
 	"net/http"
 	"strings"
 	"testing"
@@ -8,6 +9,8 @@ import (
 	"bowerbird/internal/collection"
 	"bowerbird/internal/meaning/meaningtest"
 	"bowerbird/internal/search"
+	"bowerbird/store"
+	"bowerbird/ui"
 )
 
 // serveDescribed serves some pictures that a meaningtest.Model has described.
@@ -50,4 +53,34 @@ func TestSearchByMeaning(t *testing.T) {
 	}
 	c.must("GET /api/export?q=reef", nil)
 	c.refuses("GET /api/export?q=harbour+zeppelin", nil, http.StatusConflict, "no picture matches")
+}
+
+// A lockingCrawler holds the topic's lock until it is let go.
+type lockingCrawler struct {
+	notingCrawler
+	pictures **collection.Collection
+	end      chan struct{}
+}
+
+func (l lockingCrawler) Crawl(ctx context.Context, t store.Topic, _ ui.Plan) error {
+	unlock, err := (*l.pictures).LockTopic(ctx, t)
+	if err != nil {
+		return err
+	}
+	<-l.end
+	return unlock()
+}
+
+func TestPicturesAddedDuringACrawlAreDescribedAfterIt(t *testing.T) {
+	var pictures *collection.Collection
+	crawler := lockingCrawler{pictures: &pictures, end: make(chan struct{})}
+	c, pictures := serveCrawling(t, collection.Options{Descriptors: new(meaningtest.Model).Find}, crawler)
+	c.must("POST /api/topics", form{"name": "reefs", "about": "a reef", "seeds": "http://127.0.0.1:1/"})
+	c.must("POST "+reefs+"/crawl", nil)
+	c.add(file{"1.jpg", drawing("reef", 0).data})
+	if _, err := pictures.CatchUp(t.Context(), "reefs"); err != nil {
+		t.Fatal(err)
+	}
+	close(crawler.end)
+	eventually(t, "the picture is found by what it shows", func() bool { return len(get[hits](c, "/api/search?q=珊瑚").Hits) == 1 })
 }

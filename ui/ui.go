@@ -93,7 +93,7 @@ func Serve(ctx context.Context, listener net.Listener, s *store.Store, o Options
 		collection: o.Collection, exporter: export.New(o.Collection), log: o.Log, uploads: &uploads{budget: uploadsBudget},
 		finder: o.FindSeeds,
 		undos:  &undos{log: o.Log},
-		crawls: &crawls{store: s, crawler: o.Crawler, running: background.NewGroup(ctx), log: o.Log},
+		crawls: &crawls{collection: o.Collection, crawler: o.Crawler, running: background.NewGroup(ctx), log: o.Log},
 	}
 	defer c.crawls.running.Stop()
 	server := &http.Server{

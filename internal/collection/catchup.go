@@ -61,6 +61,9 @@ func (c *Collection) TopicChanged(t store.Topic) {
 	s.describing.Request()
 }
 
+// CrawlEnded has the pictures described that were added while the topic's crawl had the model.
+func (c *Collection) CrawlEnded(t store.Topic) { c.state(t).describing.Request() }
+
 // CatchUp waits until a topic's model and all its scores are up to date. What a
 // costly descriptor has yet to judge is left to the topic's crawl, if one is running.
 func (c *Collection) CatchUp(ctx context.Context, name string) (*curate.Scorer, error) {

@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"bowerbird/internal/schema"
@@ -92,9 +93,21 @@ func (c *console) pauseCrawl(r *http.Request, t store.Topic) (nothing, error) {
 	return nothing{}, c.crawls.pause(r.Context(), t)
 }
 
+var commaBeforeAddress = regexp.MustCompile(`[,，] *(https?://)`)
+
+// oneToALine breaks a line at the commas between addresses. From a query on, they may be part of one.
+func oneToALine(typed string) string {
+	var lines strings.Builder
+	for line := range strings.Lines(typed) {
+		query := strings.IndexAny(line+"?", "?#")
+		lines.WriteString(commaBeforeAddress.ReplaceAllString(line[:query], "\n$1") + line[query:])
+	}
+	return lines.String()
+}
+
 // parseSeeds takes addresses as people type them, several lines at a time. One bad address refuses all.
 func parseSeeds(typed []string) (urls []string, err error) {
-	for line := range strings.Lines(strings.Join(typed, "\n")) {
+	for line := range strings.Lines(oneToALine(strings.Join(typed, "\n"))) {
 		line = strings.TrimSpace(line)
 		if line == "" || strings.HasPrefix(line, "#") {
 			continue

@@ -53,7 +53,7 @@ func TestBrowserDownloadsClasses(t *testing.T) {
 	b.click("[name=class][value=reefs]")
 	b.click("[name=class][value=cities]")
 	b.click("#export .primary")
-	b.shows("#export .form-status", "Choose a topic")
+	b.shows("#export .refusal", "Choose a topic")
 
 	b.click("[name=class][value=reefs]")
 	b.click("[name=class][value=cities]")

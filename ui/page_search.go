@@ -171,3 +171,8 @@ func hitTile(s searchState, hit search.Hit, position int, found search.Results) 
 
 // Corrected returns the URL of the same search with the words that the results suggest.
 func (p searchPage) Corrected() string { return p.State.except("q").with("q", p.DidYouMean).URL() }
+
+// HasWeak reports whether the page shows hits that the total does not count.
+func (p searchPage) HasWeak() bool {
+	return slices.ContainsFunc(p.Hits, func(h search.Hit) bool { return h.Weak })
+}

@@ -154,6 +154,6 @@ func (c *console) previewOnPage(r *http.Request, t store.Topic) (*preview, error
 		return nil, nil
 	}
 	trial, err := c.preview(r, t)
-	first := func(records []store.Record) []tile { return tilesOf(records[:min(len(records), marginLength)]) }
-	return &preview{trial, first(trial.Gained), first(trial.Lost)}, err
+	margin := func(records []store.Record) []tile { return tilesOf(records[:min(len(records), marginLength)]) }
+	return &preview{trial, margin(trial.Gained), margin(trial.Lost)}, err
 }

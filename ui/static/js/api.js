@@ -16,10 +16,14 @@ export async function reach(url, options) {
 
 /** An error that the console answered with. */
 export class Refusal extends Error {
-  /** @param {{error: string, skipped?: {name: string, reason: string}[]}} answer */
-  constructor(answer) {
+  /**
+   * @param {number} status
+   * @param {{error: string, skipped?: {name: string, reason: string}[]}} answer
+   */
+  constructor(status, answer) {
     const text = answer.error.charAt(0).toUpperCase() + answer.error.slice(1);
     super(/\p{Sentence_Terminal}$/u.test(text) ? text : say("full-stop", text));
+    this.status = status;
     this.answer = answer;
   }
 }
@@ -30,7 +34,7 @@ export class Refusal extends Error {
  */
 async function accepted(response) {
   if (response.ok) return response;
-  throw new Refusal(await response.json().catch(() => ({ error: say("answered", response.status) })));
+  throw new Refusal(response.status, await response.json().catch(() => ({ error: say("answered", response.status) })));
 }
 
 /**

@@ -1,5 +1,6 @@
 // Makes a double click count once. By its second half, the first has often put another
 // control under the pointer or given the same one a new meaning, even on a new page.
+// Controls marked data-repeats are meant to be pressed in quick succession.
 
 import { targetOf } from "./dom.js";
 
@@ -8,7 +9,7 @@ const withinPixels = 16; // a finger does not land twice on one spot
 const fields = "input, textarea, select, label, summary";
 const controls = `a, button, [role=option], [data-closes], ${fields}`;
 
-/** @typedef {{x: number, y: number, time: number}} Press */
+/** @typedef {{x: number, y: number, time: number, repeats: boolean}} Press */
 
 /** What the last press that counted was on. */
 let pressed = /** @type {HTMLElement | null} */ (null);
@@ -38,10 +39,30 @@ function judgePress(event) {
   const control = targetOf(event, controls);
   const second = event.button === 0 && isNear(event) && (event.detail === 2 || time - (first?.time ?? 0) < withinMilliseconds);
   const sameField = control === pressed && control?.matches(fields); // where it selects a word
-  ignoring = second && control !== null && !sameField;
+  const repeats = control?.matches("[data-repeats]") && first?.repeats; // as Next does, on the next page
+  ignoring = second && control !== null && !sameField && !repeats;
   if (ignoring) return swallow(event);
   pressed = control;
-  remember({ x: event.clientX, y: event.clientY, time });
+  remember({ x: event.clientX, y: event.clientY, time, repeats: Boolean(control?.matches("[data-repeats]")) });
+}
+
+let lastKey = { name: "", time: -Infinity };
+
+/**
+ * Reports whether a key does the same thing again so soon that its first effect cannot have been seen.
+ * @param {string} name of the thing
+ * @param {Event} event
+ */
+export function isDoubled(name, { timeStamp }) {
+  const doubled = name === lastKey.name && timeStamp - lastKey.time < withinMilliseconds;
+  if (!doubled) lastKey = { name, time: timeStamp };
+  return doubled;
+}
+
+/** @param {MouseEvent} event a key's click has no detail */
+function judgeClick(event) {
+  const button = event.isTrusted && event.target === document.activeElement ? targetOf(event, "form[data-api] button, button[form]") : null;
+  if (event.detail > 0 ? ignoring : button && isDoubled(button.id || "submit", event)) swallow(event);
 }
 
 /** @param {Event} event */
@@ -54,7 +75,7 @@ export function guardClicks() {
   recall();
   addEventListener("pageshow", recall);
   addEventListener("mousedown", judgePress, true);
-  addEventListener("click", (event) => ignoring && event.detail > 0 && swallow(event), true); // a key's click has no detail
+  addEventListener("click", judgeClick, true);
   addEventListener("dblclick", (event) => targetOf(event, controls) !== pressed && swallow(event), true);
   // Whoever does something else in between means the next click.
   addEventListener("mousemove", (event) => first && !isNear(event) && remember(null), true);

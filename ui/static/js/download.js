@@ -4,7 +4,7 @@
 
 import { call } from "./api.js";
 import { all, one, targetOf } from "./dom.js";
-import { working } from "./forms.js";
+import { clearErrors, working } from "./forms.js";
 import { numeral, say } from "./say.js";
 import { messageOf, toast } from "./toast.js";
 
@@ -42,7 +42,7 @@ export function enableDownloads() {
     const form = formOf(event);
     if (!form) return;
     event.preventDefault();
-    void working(form, () => download(form));
+    if (!one(".refusal", HTMLElement, form).textContent || form.querySelector("[aria-busy]")) void working(form, () => download(form));
   });
 }
 
@@ -65,11 +65,11 @@ async function showPreview(form) {
   if (query !== queryOf(form)) return;
   const contents = one(".contents", HTMLElement, form);
   contents.ariaBusy = null;
+  clearErrors(form); // it holds no longer, or is said here
   one(".refusal", HTMLElement, contents).textContent = refusal;
   one(".tally", HTMLElement, contents).hidden = !check;
   showClassSizes(form, check?.labels);
   if (!check) return;
-  one(".form-status", HTMLElement, form).replaceChildren(); // an earlier refusal no longer holds
   showTally(contents, check);
 }
 

@@ -81,6 +81,7 @@ class Dropzone {
     this.previews = one(".previews", HTMLElement, element);
     this.input.addEventListener("change", () => this.add([...(this.input.files ?? [])]));
     this.input.addEventListener("cancel", () => this.#hold(this.#files));
+    this.input.form?.addEventListener("reset", () => this.#hold([]));
     onDrop(element, (files) => this.add(files));
   }
 

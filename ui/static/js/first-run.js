@@ -6,7 +6,6 @@ import { all, one } from "./dom.js";
 import { working } from "./forms.js";
 import { ensureModel } from "./model.js";
 import { say } from "./say.js";
-import { carryToast } from "./toast.js";
 import { upload } from "./upload.js";
 
 const form = one("#first-run", HTMLFormElement);
@@ -15,7 +14,7 @@ const name = one("[name=name]", HTMLInputElement, form);
 const texts = [...all("input:not([type])", HTMLInputElement, form), one("textarea", HTMLTextAreaElement, form)];
 const draftKey = "first-run";
 
-/** @type {import("./upload.js").Outcome | undefined} the topic, once it is made */
+/** @type {string | undefined} the topic's name, once it is made */
 let topic;
 
 /** @param {string} id */
@@ -33,7 +32,7 @@ async function start() {
   if (!about.value.trim() && !one("[name=like]", HTMLInputElement, form).files?.length) throw new Error(say("no-subject"));
   if (!seeds.trim() && !from.trim()) throw new Error(say("no-place"));
   topic ??= await createTopic();
-  const path = `/topics/${encodeURIComponent(topic.name)}`;
+  const path = `/topics/${encodeURIComponent(topic)}`;
   // They may have been changed since the topic was made.
   if (seeds.trim()) await call("POST", `/api${path}/seeds`, { urls: [seeds] });
   if (from.trim()) {
@@ -44,7 +43,6 @@ async function start() {
   report("starting");
   await call("POST", `/api${path}/crawl`);
   sessionStorage.removeItem(draftKey);
-  carryToast(topic.remark.trim());
   location.assign(`${path}/crawl`);
 }
 
@@ -75,7 +73,6 @@ about.addEventListener("input", () => {
 });
 form.addEventListener("input", () => sessionStorage.setItem(draftKey, JSON.stringify(typed())));
 form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  event.stopPropagation(); // forms.js would only make the topic
+  event.preventDefault(); // forms.js would only make the topic
   void working(form, start);
 });

@@ -28,14 +28,18 @@ export function enableForms() {
   document.addEventListener("input", (event) => clearErrors(targetOf(event, "form")));
   document.addEventListener("submit", async (event) => {
     const form = event.target;
-    if (!(form instanceof HTMLFormElement) || !form.dataset.api) return;
+    if (!(form instanceof HTMLFormElement) || !form.dataset.api || event.defaultPrevented) return;
     event.preventDefault();
     if (edits(form) && controlsToSend(form, event.submitter).every(({ type }) => type === "hidden")) return sendNothing(form);
     await working(form, async () => {
       if ("describes" in form.dataset) await ensureModel(form);
-      const outcome = "upload" in form.dataset ? await upload(form) : await send(form, event.submitter);
-      const said = "undo" in form.dataset ? "" : form.dataset.done; // the offer says it
-      await conclude(form, outcome.name, [said, outcome.remark].filter(Boolean).join(" "));
+      const key = "undo" in form.dataset ? newUndoKey() : "";
+      const done = event.submitter?.dataset.done ?? form.dataset.done ?? "";
+      let name = "";
+      if ("upload" in form.dataset) name = await upload(form, key);
+      else await send(form, event.submitter, key);
+      if (key) offerUndo(key, done, "then" in form.dataset);
+      await conclude(form, name, key ? "" : done);
     });
   });
 }
@@ -94,20 +98,17 @@ export async function working(form, job) {
 /**
  * @param {HTMLFormElement} form
  * @param {HTMLElement | null} submitter
- * @returns {Promise<import("./upload.js").Outcome>}
+ * @param {string} key to undo it by, or ""
  */
-async function send(form, submitter) {
+async function send(form, submitter, key) {
   const [method = "", path = ""] = String(form.dataset.api).split(" ");
   const controls = controlsToSend(form, submitter);
   const values = Object.fromEntries(controls.map((control) => [control.name, valueOf(control)]));
   const sent = new Map(fieldsOf(form).filter(({ name }) => edits(form) && name in values).map((field) => [field, held(field)]));
-  const key = "undo" in form.dataset ? newUndoKey() : "";
   const query = new URLSearchParams({ ...(method === "DELETE" && values), ...(key && { undo: key }) });
   await call(method, query.size > 0 ? `${path}?${query}` : path, method === "DELETE" ? undefined : values);
   // The next refresh may now replace these with what the server made of them.
   for (const [field, value] of sent) setStored(field, value);
-  if (key) offerUndo(key, submitter?.dataset.done ?? form.dataset.done ?? "", "then" in form.dataset);
-  return { name: "", remark: "" };
 }
 
 /**
@@ -147,6 +148,7 @@ function valueOf(control) {
 async function conclude(form, name, message) {
   if (form.dataset.then) {
     carryToast(message);
+    if ("upload" in form.dataset) form.reset(); // or Back would offer to send the files again
     location.assign(form.dataset.then.replace("{name}", encodeURIComponent(name)));
     return;
   }

@@ -1,5 +1,6 @@
 // The labelling page: its commands, and the keys and clicks that give them.
 
+import { isDoubled } from "./clicks.js";
 import { all, one, targetOf } from "./dom.js";
 import { isShortcut, neighbour } from "./keys.js";
 import { Ledger } from "./ledger.js";
@@ -7,12 +8,16 @@ import { fetchPage, refresh } from "./live.js";
 import { say } from "./say.js";
 import { Sheet } from "./sheet.js";
 import { complain, toast } from "./toast.js";
+import { isForgotten, takeBack } from "./undo.js";
 
 const page = one("#labelling", HTMLElement);
 const zoom = one("#zoom", HTMLDialogElement);
 const ledger = new Ledger(page.dataset.labels ?? "");
-let sheet = new Sheet(one("#sheet", HTMLElement));
+let sheet = new Sheet(one("#sheet", HTMLElement), new URL(location.href).searchParams.get("skipped")?.match(/\d+/g) ?? []);
 
+/** @type {{key: string, url: string}[]} the steps from before this page was loaded, and where they were made */
+const earlier = JSON.parse(sessionStorage.getItem(location.pathname) ?? "[]");
+const mostEarlier = 20;
 /** @type {{sheet: Sheet, entry: import("./ledger.js").Entry, undone: boolean}[]} */
 const steps = [];
 /** The page that is being fetched, unless an undo has called that off. */
@@ -42,13 +47,34 @@ function label(chosen, value) {
   if (zoom.open) enlarge();
 }
 
+function canUndo() {
+  return earlier.length > 0 || steps.some((step) => !step.undone);
+}
+
 function offerUndo() {
-  for (const button of all("[data-command=undo]", HTMLButtonElement)) button.disabled = steps.every((step) => step.undone);
+  for (const button of all("[data-command=undo]", HTMLButtonElement)) button.disabled = !canUndo();
+  const own = steps.filter(({ undone }) => !undone).map((step) => ({ key: step.entry.key, url: step.sheet.url }));
+  sessionStorage.setItem(location.pathname, JSON.stringify([...earlier, ...own].slice(-mostEarlier)));
+}
+
+async function undoEarlier() {
+  const step = earlier.at(-1);
+  if (!step) return;
+  await ledger.saved;
+  try {
+    await takeBack(step.key);
+    location.replace(step.url);
+  } catch (error) {
+    complain(error);
+    if (!isForgotten(error)) return;
+  }
+  if (earlier.at(-1) === step) earlier.pop();
+  offerUndo();
 }
 
 function undo() {
   const step = steps.filter(({ undone }) => !undone).at(-1);
-  if (!step) return;
+  if (!step) return void undoEarlier();
   step.undone = true;
   offerUndo();
   show(step.sheet);
@@ -100,6 +126,7 @@ function show(other) {
   turning = sheet.element.ariaBusy = null;
   if (other !== sheet) sheet.element.replaceWith(other.element);
   sheet = other;
+  history.replaceState(null, "", sheet.url); // for Back and a reload
 }
 
 /** Refreshes the model's figures until they include every label. The server holds each request for a refit. */
@@ -127,7 +154,8 @@ function enlarge() {
   const { large = "", label: given } = sheet.cursor.dataset;
   const caption = one("img", HTMLImageElement, sheet.cursor).alt;
   one("img", HTMLImageElement, zoom).src = large;
-  one("p", HTMLElement, zoom).textContent = given ? `${caption} · labelled ${given}` : caption;
+  const mark = sheet.cursor.querySelector(`[data-mark="${given}"]`)?.textContent;
+  one("p", HTMLElement, zoom).textContent = mark ? `${caption} · ${mark}` : caption;
   if (!zoom.open) zoom.showModal();
   zoom.focus(); // and not a button, which Space would press
 }
@@ -181,7 +209,7 @@ const keys = {
  */
 function commandOf(event) {
   const key = event.key.toLowerCase();
-  if (key === "z" && (event.ctrlKey || event.metaKey) && !targetOf(event, "input")) return "undo";
+  if (key === "z" && (event.ctrlKey || event.metaKey) && !targetOf(event, "input")) return canUndo() ? "undo" : "";
   const forButton = (key === "enter" || key === " ") && targetOf(event, "a, button");
   if (forButton || !isForSheet(event)) return "";
   return (event.shiftKey && { y: "restYes", n: "restNo" }[key]) || (keys[key] ?? "");
@@ -196,6 +224,7 @@ document.addEventListener("keydown", (event) => {
   const command = commandOf(event);
   const moves = sheet.cursor && isForSheet(event) && /^(Arrow|Home$|End$)/.test(event.key);
   if (command || moves) event.preventDefault();
+  if (command.startsWith("rest") && isDoubled(command, event)) return toast(say("unseen"));
   if (!event.repeat) run(command);
   if (moves) inTurn(() => move(event.key, event.shiftKey));
 });
@@ -213,5 +242,6 @@ page.addEventListener("click", (event) => {
 page.addEventListener("dblclick", (event) => targetOf(event, "[role=option] img") && enlarge());
 zoom.addEventListener("close", () => sheet.cursor?.focus());
 
+offerUndo();
 sheet.moveTo(sheet.cursor);
 if (one("#standing", HTMLElement).dataset.learning === "true") void followModel();

@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { complain } from "./toast.js";
-import { newUndoKey, takeBack } from "./undo.js";
+import { isForgotten, newUndoKey, takeBack } from "./undo.js";
 
 /**
  * @typedef {object} Entry one change of labels
@@ -49,7 +49,8 @@ export class Ledger {
     return this.#change(items, earlier, async () => {
       try {
         await takeBack(key);
-      } catch {
+      } catch (error) {
+        if (!isForgotten(error)) throw error;
         // A restarted server has forgotten the key. Yes comes first, since a topic may never be without one.
         for (const label of ["yes", "no", ""]) {
           const some = items.filter((_, i) => earlier[i] === label);

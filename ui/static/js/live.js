@@ -2,10 +2,14 @@
 // and swaps in those elements marked data-live that have changed.
 
 import { reach } from "./api.js";
-import { all, one } from "./dom.js";
+import { all, one, sleep } from "./dom.js";
 import { followStored } from "./fields.js";
+import { complain } from "./toast.js";
 
 const focusable = "a[href], button";
+/** A watched page leaves the server idle for this many times as long as its last look took. */
+const restraint = 4;
+const patienceMilliseconds = 15_000;
 let asked = 0;
 let shown = 0;
 
@@ -60,7 +64,25 @@ export async function fetchPage(parameters = {}) {
  */
 export async function refresh(parameters = {}, { unasked = false } = {}) {
   const turn = ++asked;
-  show(await fetchPage(parameters), turn, unasked);
+  const page = await fetchPage(parameters);
+  // As when the last hit has left a search.
+  if (all("[data-live=essential]", Element).some(({ id }) => !page.getElementById(id))) return location.reload();
+  show(page, turn, unasked);
+}
+
+/**
+ * Refreshes the page for as long as it is open.
+ * @param {() => number} pause in milliseconds
+ */
+export async function watch(pause) {
+  for (let took = 0; ; ) {
+    await sleep(Math.max(pause(), restraint * took));
+    const began = performance.now();
+    const stalled = setTimeout(doubt, patienceMilliseconds);
+    if (!document.hidden) await refresh({}, { unasked: true }).catch(complain);
+    clearTimeout(stalled);
+    took = Math.min(performance.now() - began, patienceMilliseconds);
+  }
 }
 
 /**

@@ -36,6 +36,7 @@ const pages = {
   threshold: () => import("./threshold.js"),
   labelling: () => import("./label.js"),
   "first-run": () => import("./first-run.js"),
+  "topic-list": () => import("./topics.js"),
   state: () => import("./crawl.js"),
 };
 for (const [id, load] of Object.entries(pages)) {

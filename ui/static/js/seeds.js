@@ -17,8 +17,7 @@ export function enableSeeds() {
   });
   plan.addEventListener("submit", (event) => {
     if (!field.value.trim()) return;
-    event.preventDefault();
-    event.stopPropagation(); // forms.js gets its turn once the seeds are in
+    event.preventDefault(); // forms.js gets its turn once the seeds are in
     void working(adder, addAndStart);
   });
   document.addEventListener("click", (event) => {

@@ -32,6 +32,16 @@ export class Sheet {
     return this.element.dataset.reviews === "true";
   }
 
+  /** The address of a page that starts where this one does. */
+  get url() {
+    const url = new URL(location.href);
+    for (const [name, value] of Object.entries({ offset: this.element.dataset.offset, skipped: this.skipped.join(" ") })) {
+      if (value && value !== "0") url.searchParams.set(name, value);
+      else url.searchParams.delete(name);
+    }
+    return url.href;
+  }
+
   /** Where the next page starts. Labels reorder the unlabelled pictures, so those are passed by name. */
   get onward() {
     const { order, offset } = this.element.dataset;

@@ -3,7 +3,6 @@
 import { all, one, targetOf } from "./dom.js";
 import { onDrag } from "./drag.js";
 import { neighbour } from "./keys.js";
-import { onReturn } from "./return.js";
 
 const [columns, rows] = [8, 6];
 const dialog = one("#sketch", HTMLDialogElement);
@@ -54,14 +53,14 @@ function move(event) {
 /** @param {(sketch: string) => void} search gets "" for an empty pad */
 export function enableSketch(search) {
   const searched = letters();
-  onReturn(() => cells.forEach((cell, i) => paint(cell, searched[i])));
+  dialog.addEventListener("close", () => cells.forEach((cell, i) => paint(cell, searched[i])));
   onDrag(pad, stroke);
   pad.addEventListener("keydown", move);
   pad.addEventListener("click", (event) => paint(targetOf(event, "button")));
   one("#wipe", HTMLElement).addEventListener("click", () => cells.forEach((cell) => paint(cell, blank)));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    dialog.close();
     search(cells.some((cell) => cell.value !== blank) ? letters() : "");
+    dialog.close();
   });
 }

@@ -1,7 +1,7 @@
 // Offers to take back a change. The server knows the way back; this tab keeps the keys
 // to it, from page to page. The newest is on offer, and after it the one before.
 
-import { call } from "./api.js";
+import { call, Refusal } from "./api.js";
 import { one, targetOf } from "./dom.js";
 import { refresh } from "./live.js";
 import { say } from "./say.js";
@@ -28,6 +28,14 @@ export function newUndoKey() {
 /** @param {string} key */
 export function takeBack(key) {
   return call("POST", `/api/undo/${key}`);
+}
+
+/**
+ * Reports whether an undo failed since the server no longer has its key.
+ * @param {unknown} error
+ */
+export function isForgotten(error) {
+  return error instanceof Refusal && error.status === 404;
 }
 
 /** @returns {{offers: Offer[], until: number}} */
@@ -66,12 +74,14 @@ async function undo() {
   if (!offer || bar.ariaBusy === "true") return;
   bar.ariaBusy = "true";
   keep(load().offers); // so that a failure leaves time to try again
+  const withdraw = () => keep(load().offers.filter(({ key }) => key !== offer.key));
   try {
     await takeBack(offer.key);
-    keep(load().offers.filter(({ key }) => key !== offer.key));
+    withdraw();
     await showRestored(offer);
   } catch (error) {
     complain(error);
+    if (isForgotten(error)) withdraw();
   }
   bar.ariaBusy = null;
 }
@@ -79,7 +89,7 @@ async function undo() {
 /** @param {Offer} offer */
 async function showRestored({ page, left }) {
   const message = say("undone");
-  if (left || page !== location.pathname + location.search) {
+  if (left) {
     carryToast(message);
     return location.assign(page);
   }

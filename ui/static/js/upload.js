@@ -9,17 +9,15 @@ const fileBytes = 50 << 20; // the server's limit
 const batchBytes = 32 << 20;
 const batchFiles = 64;
 
-/**
- * @typedef {{name: string, remark: string}} Outcome
- * @typedef {[field: string, file: File]} Entry
- */
+/** @typedef {[field: string, file: File]} Entry */
 
 /**
  * @param {HTMLFormElement} form
- * @returns {Promise<Outcome>}
+ * @param {string} [undoKey]
+ * @returns {Promise<string>} the topic's name, if the files are examples
  */
-export async function upload(form) {
-  const job = new Upload(form);
+export async function upload(form, undoKey = "") {
+  const job = new Upload(form, undoKey);
   if (job.files.length === 0 && !("describes" in form.dataset)) throw new Error(say("no-file"));
   dismissReceipt();
   try {
@@ -30,7 +28,7 @@ export async function upload(form) {
   }
   if (form.dataset.then || form.dataset.more) carryReceipt(job.receipt); // a new topic has a page of its own
   else showReceipt(job.receipt, form);
-  return { name: job.name, remark: "" };
+  return job.name;
 }
 
 class Upload {
@@ -43,9 +41,13 @@ class Upload {
   #text = [];
   #begun = false; // the server has taken a batch
 
-  /** @param {HTMLFormElement} form */
-  constructor(form) {
+  /**
+   * @param {HTMLFormElement} form
+   * @param {string} undoKey
+   */
+  constructor(form, undoKey) {
     this.form = form;
+    this.query = undoKey && `?undo=${undoKey}`;
     for (const [field, value] of new FormData(form)) {
       if (typeof value === "string") this.#text.push([field, value]);
       else if (value.name) this.files.push([field, value]);
@@ -71,7 +73,7 @@ class Upload {
     const route = ((this.#begun && more) || api).replace("POST ", "").replace("{name}", encodeURIComponent(this.name));
     const body = new FormData();
     for (const [field, value] of [...this.#text, ...batch]) body.append(field, value);
-    const { name = "", images = [], added = 0, copies = [], skipped } = await call("POST", route, body);
+    const { name = "", images = [], added = 0, copies = [], skipped } = await call("POST", route + this.query, body);
     this.#begun = true;
     this.name ||= name;
     this.receipt.fresh += added - copies.length;

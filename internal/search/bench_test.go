@@ -63,6 +63,26 @@ func BenchmarkSearch(b *testing.B) {
 	}
 }
 
+// BenchmarkPrefix holds a prefix of 11,000 words against a word in half the pictures, in turns.
+func BenchmarkPrefix(b *testing.B) {
+	engine, _ := generatedEngine(b, madeUp{}, randomVector)
+	cost := func(query string) float64 {
+		start := cpuTime(b)
+		for range 10 {
+			searchFor(b, engine, query)
+		}
+		return (cpuTime(b) - start).Seconds()
+	}
+	cost("q=common")
+	var ratios []float64
+	for b.Loop() {
+		ratios = append(ratios, cost("q=w2*")/cost("q=common"))
+	}
+	slices.Sort(ratios)
+	b.Logf("ratios: %.2f", ratios)
+	b.ReportMetric(ratios[len(ratios)/2], "times-a-common-word")
+}
+
 func p95(times []time.Duration) (milliseconds float64) {
 	slices.Sort(times)
 	return times[len(times)*95/100].Seconds() * 1000

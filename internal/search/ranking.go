@@ -116,8 +116,9 @@ func (r *ranking) browse(x *examples) {
 }
 
 func (r *ranking) considerWordMatches() {
+	gain := r.mostGain()
 	for _, lead := range r.words.leads {
-		r.considerGroup(lead, true)
+		r.considerGroup(lead, gain == 0 || gain*float64(r.words.scores[lead]) >= r.best.floor())
 	}
 	if r.meaning == nil {
 		return
@@ -127,6 +128,20 @@ func (r *ranking) considerWordMatches() {
 		hopeful := r.weight > 0 || meaningWeight*r.meaning.value(lead) >= r.best.floor() || r.clicks[lead] > 0
 		r.considerGroup(lead, hopeful)
 	}
+}
+
+// mostGain returns the largest factor by which a match's score can exceed that of its words, or 0 if more than priors add to it.
+func (r *ranking) mostGain() float64 {
+	if r.meaning != nil || r.likeness.byID != nil || r.latent.byID != nil || r.weight > 0 {
+		return 0
+	}
+	gain := 1 + 1e-9 // for rounding
+	for _, s := range r.signals {
+		if s.prior && (s.name != "clicks" || len(r.clicks) > 0) {
+			gain += max(s.weight, 0)
+		}
+	}
+	return gain
 }
 
 // considerGroup counts a group's hits and, if they may be among the best, scores them.

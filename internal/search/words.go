@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"bowerbird/internal/search/index"
 )
@@ -144,11 +145,14 @@ func (m *matcher) match(ctx context.Context, c clause) error {
 		}
 		m.noteLists(lists)
 	}
-	lists, err := m.view.Word(ctx, c.terms[0].term)
-	if c.prefix != "" && err == nil {
-		m.noteLists(lists) // the stem's, which "puppy*" does not begin
-		lists, err = m.view.Prefix(ctx, c.prefix)
+	if c.prefix != "" {
+		lists, err := m.view.Prefix(ctx, c.prefix)
+		m.noteLists(lists)
+		if err != nil || strings.HasPrefix(c.terms[0].term, c.prefix) { // "puppy*" does not begin its stem
+			return err
+		}
 	}
+	lists, err := m.view.Word(ctx, c.terms[0].term)
 	m.noteLists(lists)
 	return err
 }

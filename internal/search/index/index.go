@@ -144,15 +144,14 @@ func (v *View) Word(ctx context.Context, term string) ([]List, error) {
 	return v.lists(ctx, term, term+variantMark, 0, math.MaxInt64) // nothing sorts between the two
 }
 
-// Prefix returns the lists of all terms, and all words as they were spelt, that
-// begin with prefix.
-func (v *View) Prefix(ctx context.Context, prefix string) ([]List, error) {
+// startingWith returns the lists of all terms that begin with prefix.
+func (v *View) startingWith(ctx context.Context, prefix string) ([]List, error) {
 	return v.lists(ctx, prefix, prefix+afterAllTerms, 0, math.MaxInt64)
 }
 
 // Facet returns the lists of a facet, each with one of its values as the Term.
 func (v *View) Facet(ctx context.Context, facet Facet) ([]List, error) {
-	lists, err := v.Prefix(ctx, string(facet))
+	lists, err := v.startingWith(ctx, string(facet))
 	for i := range lists {
 		lists[i].Term = strings.TrimPrefix(lists[i].Term, string(facet))
 	}

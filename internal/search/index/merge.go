@@ -56,7 +56,14 @@ func (x *Index) merge(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return x.save(ctx, first, last, cards, mergeLists(lists, serials))
+	lists = mergeLists(slices.DeleteFunc(lists, func(l List) bool { return strings.HasPrefix(l.Term, poolMark) }), serials)
+	lists = append(lists, poolsOf(lists, "")...)
+	slices.SortFunc(lists, func(a, b List) int { return strings.Compare(a.Term, b.Term) })
+	var merged blockWriter
+	for _, list := range lists {
+		merged.add(list.Term, list.data)
+	}
+	return x.save(ctx, first, last, cards, merged)
 }
 
 // mergeCards keeps each picture's newest card, and says which segment that came from.
@@ -76,7 +83,7 @@ func mergeCards(segments []store.Segment) (cards []byte, serials map[ID]int64, e
 }
 
 // mergeLists joins the lists of each term, without their superseded postings.
-func mergeLists(lists []List, serials map[ID]int64) (blocks blockWriter) {
+func mergeLists(lists []List, serials map[ID]int64) (merged []List) {
 	slices.SortFunc(lists, func(a, b List) int {
 		if a.Term == b.Term {
 			return int(a.first - b.first) // Ids then come nearly in order.
@@ -91,9 +98,9 @@ func mergeLists(lists []List, serials map[ID]int64) (blocks blockWriter) {
 			}
 		}
 		if lastOfTerm := i+1 == len(lists) || lists[i+1].Term != list.Term; lastOfTerm && len(postings) > 0 {
-			blocks.add(list.Term, encodeList(postings))
+			merged = append(merged, List{Term: list.Term, data: encodeList(postings)})
 			postings = postings[:0]
 		}
 	}
-	return blocks
+	return merged
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"iter"
+	"strings"
 	"unicode/utf8"
 
 	"bowerbird/store"
@@ -110,7 +111,7 @@ func (o Occurrences) With(place Occurrence) Occurrences {
 // A blockWriter takes lists in order of term.
 type blockWriter struct {
 	blocks []store.TermBlock
-	bytes  int
+	bytes  int // without pools, which a merge makes anew
 }
 
 func (w *blockWriter) add(term string, list []byte) {
@@ -120,7 +121,9 @@ func (w *blockWriter) add(term string, list []byte) {
 	}
 	block := &w.blocks[len(w.blocks)-1]
 	block.LastTerm, block.Data = term, appendBytes(appendBytes(block.Data, []byte(term)), list)
-	w.bytes += size
+	if !strings.HasPrefix(term, poolMark) {
+		w.bytes += size
+	}
 }
 
 // decodeBlocks returns the lists of the terms from one to another.

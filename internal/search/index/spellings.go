@@ -11,7 +11,7 @@ import (
 // Spellings returns those words, as texts spell them, that begin with a prefix and pass a
 // test, each with the number of pictures that have it.
 func (v *View) Spellings(ctx context.Context, prefix string, wanted func(word string) bool) (map[string]int, error) {
-	lists, err := v.Prefix(ctx, prefix)
+	lists, err := v.startingWith(ctx, prefix)
 	stems, spelt := map[string]int{}, map[string]int{}
 	for _, list := range lists {
 		word, isSpelt := strings.CutSuffix(list.Term, spellingMark)

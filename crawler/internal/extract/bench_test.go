@@ -42,6 +42,12 @@ func BenchmarkPathological(b *testing.B) {
 		{"srcset", func(n int) string { return `<img srcset="` + numbered("a.jpg 1%dw,", n) + `">` }},
 		{"style", func(n int) string { return `<p style="background:` + repeat("url('", n) + `">` }},
 		{"JSON-LD", func(n int) string { return jsonLD(`{"image":[` + repeat(`"a.jpg",`, n) + `0]}`) }},
+		{"long key", func(n int) string {
+			return "<script>" + repeat("x", n/2) + ":[" + repeat("'',", n/4) + "'/a.jpg']</script>"
+		}},
+		{"deep data", func(n int) string {
+			return "<script>" + repeat("large:[", n) + "'/" + repeat("1", n/10-10) + ".jpg'</script>"
+		}},
 		{"long base", func(n int) string { return "<base href=" + repeat("a/", 900) + ">" + numbered("<a href=%d>", n) }},
 	} {
 		for _, n := range []int{2_000, 20_000} {

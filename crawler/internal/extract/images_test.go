@@ -189,3 +189,13 @@ func TestLinksThatMayLeadToAnOriginal(t *testing.T) {
 		}
 	}
 }
+
+func TestLongKeysAndDeepNestingHideNoPicture(t *testing.T) {
+	code := strings.Repeat("x", 100*maxKey) + `: ["/a.jpg", ` + strings.Repeat("[", 10*maxBrackets) + `{"thumb": "/s.jpg", "full": "/b.jpg"}`
+	for token := range dataTokens(code) {
+		if len(token.key) > maxKey {
+			t.Fatalf("a key has %d bytes", len(token.key))
+		}
+	}
+	check(t, each(parse(t, "<script>"+code+"</script>").Images, imageURL), list("b.jpg", "a.jpg"))
+}

@@ -20,6 +20,7 @@ import (
 const (
 	maxCode      = 2 << 20 // bytes that are read of one script or style sheet
 	maxCodeDepth = 2       // of data inside strings
+	maxBrackets  = 64      // open at once; a URL may be examined again as each one closes
 )
 
 // mayNamePicture cheaply rules out most code.
@@ -67,6 +68,9 @@ func (d *document) visitData(e *element, code string, depth int) {
 		key := cmp.Or(t.key, current.key)
 		switch {
 		case t.bracket == '{' || t.bracket == '[':
+			if len(open) > maxBrackets {
+				closeLast()
+			}
 			open = append(open, literal{key: key})
 		case t.bracket != 0 && len(open) > 1:
 			closeLast()

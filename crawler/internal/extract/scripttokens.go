@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// maxKey is how many bytes of a key count. A list's key is examined again for each of its items.
+const maxKey = 64
+
 // A dataToken is a string or a bracket in JavaScript or JSON.
 type dataToken struct {
 	bracket byte
@@ -43,7 +46,7 @@ func dataTokens(code string) iter.Seq[dataToken] {
 			}
 			key = ""
 			if c == ':' || c == '=' {
-				key = name
+				key = name[:min(len(name), maxKey)]
 			}
 			i, previous = end, c
 		}

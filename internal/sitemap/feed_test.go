@@ -1,6 +1,7 @@
 package sitemap
 
 import (
+	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -43,5 +44,24 @@ func TestLastmod(t *testing.T) {
 		if got := found.Changed["https://example.org/a"].UTC().Format(time.RFC3339); got != want {
 			t.Errorf("%q is read as %s", stated, got)
 		}
+	}
+}
+
+func jsonFeed(items string) string {
+	return `{"version":"https://jsonfeed.org/version/1.1","items":` + items + `}`
+}
+
+func TestAnItemOfTheWrongShapeSpoilsNoOther(t *testing.T) {
+	found, _ := Parse([]byte(jsonFeed(`[7, {"url":"/1","title":7,"attachments":{"url":"/x.jpg"}}, {"attachments":[7,{"url":"/a.jpg"}]}]`)), location)
+	if len(found.Pages) != 1 || len(found.Pages[0].Images) != 0 || len(found.Loose) != 1 {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func TestPicturesOnNoPageCountTowardsTheLimit(t *testing.T) {
+	entry := `{"attachments":[` + strings.Repeat(`{"url":"/a.jpg"},`, maxImagesPerPage) + `{}]},`
+	found, err := Parse([]byte(jsonFeed(`[{"url":"/1"},`+strings.Repeat(entry, maxEntries/maxImagesPerPage+2)+`{}]`)), location)
+	if !errors.Is(err, ErrTooMany) || len(found.Pages) != 1 || len(found.Loose) != maxEntries-1 {
+		t.Errorf("got %d pages, %d loose pictures and the error %v", len(found.Pages), len(found.Loose), err)
 	}
 }

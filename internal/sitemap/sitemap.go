@@ -1,5 +1,5 @@
 // Package sitemap reads the files of the sitemaps.org protocol: URL sets with
-// their image entries, indexes, plain lists of URLs, and RSS and Atom feeds,
+// their image entries, indexes, plain lists of URLs, and RSS, Atom and JSON feeds,
 // each of them gzipped or not.
 //
 // Every URL returned is canonical, and an entry without a usable one is left
@@ -13,7 +13,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -81,6 +80,7 @@ func Parse(body []byte, url string) (Sitemap, error) {
 	if found.overfull() {
 		found.Sitemaps = found.Sitemaps[:min(len(found.Sitemaps), maxEntries)]
 		found.Pages = found.Pages[:min(len(found.Pages), maxEntries-len(found.Sitemaps))]
+		found.Loose = found.Loose[:min(len(found.Loose), maxEntries-len(found.Sitemaps)-len(found.Pages))]
 		err = ErrTooMany
 	}
 	return found, err
@@ -100,16 +100,16 @@ func open(body []byte) (*bufio.Reader, error) {
 		unpacked.Multistream(false)
 		content = unpacked
 	}
-	return decode(&cappedReader{content, maxSize}), nil
+	return bufio.NewReader(transform.NewReader(&cappedReader{content, maxSize}, unicode.BOMOverride(transform.Nop))), nil
 }
 
-func decode(content io.Reader) *bufio.Reader {
-	return bufio.NewReader(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
-}
-
+// firstSign returns the first byte that is not white space, or 0.
 func firstSign(text *bufio.Reader) byte {
 	start, _ := text.Peek(text.Size()) // the decoder repeats an error on the next read
-	return append(slices.Clip(bytes.TrimSpace(start)), 0)[0]
+	if start = bytes.TrimSpace(start); len(start) > 0 {
+		return start[0]
+	}
+	return 0
 }
 
 // A cappedReader fails where io.LimitReader would pretend that the file ends.

@@ -116,7 +116,7 @@ func (s *search) startWiki(ctx context.Context, api string) error {
 // queueSearches searches text and titles apart, as a wiki without a search extension needs.
 func (w *wiki) queueSearches() {
 	for _, query := range w.Queries {
-		if prefix, name, _ := strings.Cut(query, ":"); strings.EqualFold(prefix, "Category") {
+		if name, is := categoryName(query); is {
 			w.openCategory(name, 0)
 			continue
 		}

@@ -32,10 +32,16 @@ func Queries(given, descriptions, words, name string) []string {
 // alternatives leaves a category's name whole, since many have commas.
 func alternatives(typed string) []string {
 	typed = oneLine(typed)
-	if strings.HasPrefix(strings.ToLower(typed), "category:") {
+	if _, is := categoryName(typed); is {
 		return []string{typed}
 	}
 	return distinct(strings.FieldsFunc(typed, func(r rune) bool { return strings.ContainsRune(",，、", r) }))
+}
+
+// categoryName reads a query such as "Category:Herons".
+func categoryName(query string) (name string, is bool) {
+	prefix, name, found := strings.Cut(query, ":")
+	return name, found && strings.EqualFold(prefix, "Category")
 }
 
 func distinct(queries []string) (kept []string) {

@@ -65,9 +65,7 @@ func readHead(page Answer) (api string, isSearXNG bool) {
 // probeSearXNG takes an address for SearXNG's if it answers the first query as one.
 func (s *search) probeSearXNG(ctx context.Context, endpoint string) error {
 	s.startSearXNG(endpoint)
-	first := s.steps[0]
-	s.steps = s.steps[1:]
-	err := first(ctx)
+	err := s.takeStep(ctx)
 	refusal, answered := errors.AsType[searxRefusal](err)
 	switch {
 	case !answered:

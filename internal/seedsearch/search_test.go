@@ -219,3 +219,12 @@ func TestSearXNGInAFolderThatDoesNotNameItself(t *testing.T) {
 		t.Errorf("got %+v", report)
 	}
 }
+
+func TestTheWordCategoryIsSearchedForLikeAnyOther(t *testing.T) {
+	m := likeCommons(func(query url.Values) seedsearch.Answer {
+		return body(`{"batchcomplete": true, "query": {"pages": [%s]}}`, file(query.Get("gsrsearch"), 1, "{}"))
+	})
+	if report, err := m.search(t, "/w/api.php", 10, "category"); err != nil || titles(report) != "category" {
+		t.Errorf("got %+v, %v", report, err)
+	}
+}

@@ -130,9 +130,7 @@ func Search(ctx context.Context, get Getter, r Request) (Report, error) {
 	s.report = Report{Queries: r.Queries, Results: []Result{}, Notices: []string{}}
 	err := s.recognize(ctx)
 	for err == nil && len(s.steps) > 0 && !s.full() && s.client.requests < s.maxRequests() {
-		next := s.steps[0]
-		s.steps = s.steps[1:]
-		err = next(ctx)
+		err = s.takeStep(ctx)
 	}
 	if err != nil && (len(s.report.Results) == 0 || errors.Is(ctx.Err(), context.Canceled)) {
 		return Report{}, SourceError{err}
@@ -154,6 +152,12 @@ func (s *search) full() bool { return len(s.report.Results) >= s.Limit }
 
 func (s *search) then(next step) { s.steps = append(s.steps, next) }
 
+func (s *search) takeStep(ctx context.Context) error {
+	next := s.steps[0]
+	s.steps = s.steps[1:]
+	return next(ctx)
+}
+
 func (s *search) notice(format string, args ...any) {
 	s.report.Notices = append(s.report.Notices, fmt.Sprintf(format, args...))
 }
@@ -171,7 +175,6 @@ func (s *search) add(from string, r Result) {
 	}
 	s.seen[key] = true
 	r.Title, r.Caption, r.Author, r.License = oneLine(r.Title), oneLine(r.Caption), oneLine(r.Author), oneLine(r.License)
-
 	s.report.Results = append(s.report.Results, r)
 }
 

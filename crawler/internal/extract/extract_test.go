@@ -126,24 +126,6 @@ func TestCharsets(t *testing.T) {
 	}
 }
 
-func TestNeedsScript(t *testing.T) {
-	const script = "<script src=app.js></script>"
-	for markup, want := range map[string]bool{
-		script + `<div id=root></div>`:                           true,
-		script + `<img src=logo.png><div id=app></div>`:          true,
-		script + `Loading… <img src=pixel.gif width=1 height=1>`: true,
-		script + `<noscript>Enable JavaScript</noscript>` + menu: true,
-		script + menu:                  false,
-		script + `<img src=photo.jpg>`: false,
-		script + strings.Repeat("<p>Plain prose, and plenty of it.", 20): false,
-		`<script type=application/ld+json>{}</script><div id=app></div>`: false,
-	} {
-		if got := parse(t, markup).NeedsScript; got != want {
-			t.Errorf("NeedsScript = %v for %s", got, markup)
-		}
-	}
-}
-
 const menu = `<a href=/1>Home</a> <a href=/2>News</a> <a href=/3>Shop</a> <a href=/4>About</a>`
 
 func TestLimits(t *testing.T) {

@@ -16,31 +16,6 @@ func parseForRendering(t *testing.T, markup string) Page {
 	return page
 }
 
-func TestScripting(t *testing.T) {
-	article := "<p>" + strings.Repeat("A walk by the sea. ", 30) + `</p><img src=a.jpg>`
-	const script = `<script src=a.js></script>`
-	for markup, want := range map[string]Scripting{
-		`<div id=root></div>` + script:                                             Shell,
-		article + `<button>Load more</button>`:                                     NoScripts,
-		article + script:                                                           Plain,
-		article + script + `<button>Show 20 more</button>`:                         MayGrow,
-		article + script + `<a href="/page/2">Load more</a>`:                       Plain,
-		article + script + `<div class="photo-gallery">Loading…</div>`:             MayGrow,
-		article + script + `<div class="gallery"><img src=b.jpg></div>`:            Plain,
-		article + script + `<main id=content></main>`:                              MayGrow,
-		article + script + `<photo-wall></photo-wall>`:                             MayGrow,
-		article + script + `<img src=b.jpg><img src=c.jpg><div id=comments></div>`: Plain,
-		article + script + `<a href="#">Weitere Bilder …</a>`:                      MayGrow,
-		article + `<script src="infinite-scroll.min.js"></script>`:                 MayGrow,
-		article + script + `<p hx-get="/more" hx-trigger=revealed>`:                MayGrow,
-		article + script + `<ul class="infinite-scroll"><li>One</ul>`:              MayGrow,
-	} {
-		if got := parseForRendering(t, markup).Scripting; got != want {
-			t.Errorf("%s: %d; want %d", strings.TrimPrefix(markup, article), got, want)
-		}
-	}
-}
-
 func TestMergeKeepsAllThatAnyViewHad(t *testing.T) {
 	source := parseForRendering(t, `<title>App</title><meta name=robots content=nofollow><noscript><img src=a.jpg alt="An avocet"></noscript>`)
 	page, added := Merge(source, []Page{

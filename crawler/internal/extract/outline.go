@@ -41,6 +41,9 @@ func (o *outline) textOf(e *element) string { return o.text[e.from:e.to] }
 
 func (e *element) attr(key string) string { return attr(e.Node, key) }
 
+// isEmpty reports whether e has neither elements nor visible text in it.
+func (e *element) isEmpty() bool { return e.end == e.index+1 && e.to == e.from }
+
 // closest returns the innermost element with one of the tags, from e outwards.
 func (e *element) closest(tags ...atom.Atom) *element {
 	for e != nil && !slices.Contains(tags, e.DataAtom) {

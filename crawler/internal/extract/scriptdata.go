@@ -44,36 +44,31 @@ type literal struct {
 	texts    map[string]string // by one of captionKeys
 }
 
-type version struct {
-	ref  string
-	size sizeRank
+func (d *document) visitScript(e *element) {
+	if isJSONLD(e.Node) {
+		d.visitJSONLD(e)
+		return
+	}
+	d.hasScripts = true
+	if e.FirstChild != nil {
+		d.visitData(e, e.FirstChild.Data, 0)
+	}
 }
 
 // visitData records the pictures that some code names.
 func (d *document) visitData(e *element, code string, depth int) {
 	open := []literal{{}}
-	closeLast := func() {
-		last := open[len(open)-1]
-		open = open[:len(open)-1]
-		if size := rankSize(last.key, ""); len(open) > 0 && len(last.versions) == 1 && size.class != unsized && last.texts == nil {
-			// As in "large": {"url": …}, which is one size among others.
-			parent, ref := &open[len(open)-1], last.versions[0].ref
-			parent.versions = append(parent.versions, version{ref, rankSize(last.key, ref)})
-		} else {
-			d.recordLiteral(e, last)
-		}
-	}
 	for t := range dataTokens(code[:min(len(code), maxCode)]) {
 		current := &open[len(open)-1]
 		key := cmp.Or(t.key, current.key)
 		switch {
 		case t.bracket == '{' || t.bracket == '[':
 			if len(open) > maxBrackets {
-				closeLast()
+				open = d.closeLiteral(e, open)
 			}
 			open = append(open, literal{key: key})
 		case t.bracket != 0 && len(open) > 1:
-			closeLast()
+			open = d.closeLiteral(e, open)
 		case t.bracket != 0 || furnitureKey.MatchString(key):
 		case namesPictureInData(t.text, key):
 			current.versions = append(current.versions, version{t.text, rankSize(t.key, t.text)})
@@ -87,8 +82,24 @@ func (d *document) visitData(e *element, code string, depth int) {
 		}
 	}
 	for len(open) > 0 {
-		closeLast()
+		open = d.closeLiteral(e, open)
 	}
+}
+
+// closeLiteral ends the innermost of the open literals, and returns the others.
+func (d *document) closeLiteral(e *element, open []literal) []literal {
+	last, outer := open[len(open)-1], open[:len(open)-1]
+	if len(outer) > 0 && len(last.versions) == 1 && last.texts == nil {
+		ref := last.versions[0].ref
+		// As in "large": {"url": …}, which is one size among others.
+		if size := rankSize(last.key, ref); size.class != unsized {
+			parent := &outer[len(outer)-1]
+			parent.versions = append(parent.versions, version{ref, size})
+			return outer
+		}
+	}
+	d.recordLiteral(e, last)
+	return outer
 }
 
 // namesPictureInData wants a path from the root or a whole URL: a script may put any folder before a bare name.
@@ -111,13 +122,19 @@ func (d *document) recordLiteral(e *element, l literal) {
 		versions = slices.DeleteFunc(versions, func(v version) bool { return v != best && (v.size.class != unsized || best.size.class != unsized) })
 	}
 	for _, v := range versions {
-		p := d.mention(e, v.ref)
-		for _, key := range captionKeys {
-			if len(versions) == 1 && p.alt == "" {
-				p.alt = cleanMarkup(l.texts[key])
-			}
+		if p := d.mention(e, v.ref); len(versions) == 1 {
+			p.alt = l.caption()
 		}
 	}
+}
+
+func (l literal) caption() string {
+	for _, key := range captionKeys {
+		if text := cleanMarkup(l.texts[key]); text != "" {
+			return text
+		}
+	}
+	return ""
 }
 
 // visitDataAttributes reads JSON in an element's attributes.

@@ -20,6 +20,12 @@ const (
 	Shell               // it has next to no content
 )
 
+// A page with less than this is a shell: a name and a word such as "Loading".
+const (
+	shellText  = 200 // bytes
+	shellLinks = 3
+)
+
 // A page with this many pictures may have only its logos.
 const fewPictures = 2
 
@@ -59,9 +65,34 @@ func (d *document) scripting() Scripting {
 	return Plain
 }
 
+// isEmptyMount recognises the element that a framework will fill with the page.
+func isEmptyMount(e *element) bool {
+	if !e.isEmpty() {
+		return false
+	}
+	switch e.attr("id") {
+	case "root", "app", "__next", "__nuxt", "___gatsby":
+		return true
+	}
+	return e.Data == "app-root"
+}
+
+// needsScript guesses whether a browser would show pictures that the markup
+// lacks. Most pages have scripts, so the page must also be bare.
+func (d *document) needsScript() bool {
+	if !d.hasScripts {
+		return false
+	}
+	littleText := len(d.text) < shellText
+	if d.hasEmptyMount && littleText && len(d.pictures) <= 1 { // perhaps a logo
+		return true
+	}
+	return len(d.pictures) == 0 && (d.hasEmptyMount || littleText && (d.asksForJS || len(d.links) < shellLinks))
+}
+
 // isVacant recognises an empty container that a script can find, or an empty custom element.
 func isVacant(e *element) bool {
-	if e.end > e.index+1 || e.to > e.from {
+	if !e.isEmpty() {
 		return false
 	}
 	return isContainer(e) && e.attr("id") != "" || e.DataAtom == 0 && strings.Contains(e.Data, "-")
@@ -83,8 +114,7 @@ func (d *document) awaitsMore(e *element) bool {
 	case e.attr("hx-get") != "" || e.Data == "turbo-frame" && e.attr("src") != "": // markup that a library fetches into the page
 		return true
 	case e.DataAtom == atom.Button || e.DataAtom == atom.A:
-		href := e.attr("href")
-		return e.end-e.index <= 2*fewNodes && (href == "" || href == "#" || isScripted(href)) &&
+		return e.end-e.index <= 2*fewNodes && isScripted(e.attr("href")) &&
 			(loaderWords.MatchString(d.label(e)) || loaderName.MatchString(names))
 	}
 	return len(names) > 1 && (loaderName.MatchString(names) ||
@@ -105,10 +135,5 @@ func (d *document) label(e *element) (text string) {
 }
 
 func (d *document) holdsImg(e *element) bool {
-	for _, inner := range d.elements[e.index:e.end] {
-		if inner.DataAtom == atom.Img {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(d.elements[e.index:e.end], func(inner *element) bool { return inner.DataAtom == atom.Img })
 }

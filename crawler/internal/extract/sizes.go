@@ -34,13 +34,19 @@ var sizeWords = []struct {
 var (
 	sizeInKey = regexp.MustCompile(`\d{3,5}|\dx`)
 	sizeInURL = regexp.MustCompile(`(?:[-_/](\d{2,5})x\d*[-_./]|[?&](?:w|width)=(\d{2,5})\b)`)
-	otherKey  = regexp.MustCompile(`hover|fallback|error|placeholder|next|prev($|[-_])|poster|set$|^on`)
+	otherKey  = regexp.MustCompile(`hover|fallback|error|placeholder|next|prev($|[-_])|poster|set$`)
 )
 
 // A sizeRank orders the versions of a picture.
 type sizeRank struct {
 	class  sizeClass
 	pixels int // as its name or URL says; 0 if neither does
+}
+
+// A version is a reference to a picture in one of its sizes.
+type version struct {
+	ref  string
+	size sizeRank
 }
 
 func rankSize(key, ref string) sizeRank {
@@ -72,7 +78,7 @@ func (r sizeRank) compare(other sizeRank) int {
 
 // sizedVersions returns the readable pictures in those of an element's attributes that are named for a size.
 func sizedVersions(e *element) (versions []version) {
-	for _, a := range e.Attr[:min(len(e.Attr), maxSources)] {
+	for _, a := range e.Attr[:min(len(e.Attr), maxSourceAttributes)] {
 		ref := strings.TrimSpace(a.Val)
 		if !strings.HasPrefix(a.Key, "data-") || !namesPicture(ref) || !readableName.MatchString(ref) || !worthResolving(ref) || otherKey.MatchString(a.Key) {
 			continue
@@ -84,7 +90,11 @@ func sizedVersions(e *element) (versions []version) {
 	return versions
 }
 
+// largestVersion returns the zero version, which is unsized, if there are none.
 func largestVersion(versions []version) version {
+	if len(versions) == 0 {
+		return version{}
+	}
 	return slices.MaxFunc(versions, func(a, b version) int { return a.size.compare(b.size) })
 }
 
@@ -96,9 +106,6 @@ func enlargement(link *element, ref string) string {
 	versions := sizedVersions(link)
 	if ref != "" {
 		versions = slices.Insert(versions, 0, version{ref, rankSize("", ref)})
-	}
-	if len(versions) == 0 {
-		return ""
 	}
 	return largestVersion(versions).ref
 }

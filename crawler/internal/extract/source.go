@@ -40,16 +40,19 @@ var (
 	sideKey = regexp.MustCompile(`thumb|low|lqip|placeholder|fallback|error|hover|^on|^src(set)?$`)
 )
 
-// maxSources is how many siblings of an <img> are searched for <source>s.
-const maxSources = 32
+const (
+	maxSources          = 32 // siblings of an <img> that are searched for <source>s
+	maxSourceAttributes = 32 // attributes of an element that are searched for its picture
+)
 
 // bestSource returns the URL of the one best version of an <img>, and whether
 // a script was to fetch it.
 func (d *document) bestSource(img *element) (url string, lazy bool) {
 	preferred, lastResort := sourcesOf(img.Node)
 	sized := sizedVersions(img)
-	if len(sized) > 1 && largestVersion(sized).size.class > unsized {
-		return d.resolve(largestVersion(sized).ref), true
+	best := largestVersion(sized)
+	if len(sized) > 1 && best.size.class > unsized {
+		return d.resolve(best.ref), true
 	}
 	if url := d.firstReference(img, fullSrcs); url != "" && readableName.MatchString(url) {
 		return url, true
@@ -66,8 +69,8 @@ func (d *document) bestSource(img *element) (url string, lazy bool) {
 	}
 	src := d.resolve(img.attr("src"))
 	showsNone := src == "" || placeholderName.MatchString(path.Base(src))
-	if len(sized) > 0 && (largestVersion(sized).size.class > unsized || showsNone && len(sized) > 1) {
-		return d.resolve(largestVersion(sized).ref), true
+	if best.size.class > unsized || showsNone && len(sized) > 1 {
+		return d.resolve(best.ref), true
 	}
 	if showsNone {
 		if url := d.guessLazySource(img); url != "" {
@@ -120,7 +123,7 @@ func outgrowsSrcset(img *element, nodes []*html.Node) bool {
 // guessLazySource finds the picture of an <img> that shows none, under an attribute of any likely name.
 func (d *document) guessLazySource(img *element) string {
 	var sets, singles []string
-	for _, a := range img.Attr[:min(len(img.Attr), maxSources)] {
+	for _, a := range img.Attr[:min(len(img.Attr), maxSourceAttributes)] {
 		switch {
 		case !lazyKey.MatchString(a.Key) || sideKey.MatchString(a.Key):
 		case strings.HasSuffix(a.Key, "srcset"):

@@ -5,76 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
-	"net/netip"
-	"net/url"
 	"os"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 )
-
-// Access says how to reach a NATS server, or where to run one.
-type Access struct {
-	URL    string // nats://HOST:PORT, perhaps with USER:PASSWORD@; several with commas between
-	Listen string // HOST:PORT, to embed a server instead
-
-	Token                     string
-	CredentialsFile           string
-	CAFile, CertFile, KeyFile string
-}
-
-var errNoCredentials = errors.New("any address but loopback requires credentials: put USER:PASSWORD@ before the host, " +
-	"set BOWERBIRD_CLUSTER_TOKEN or, for a server of your own, give --cluster-creds")
-
-// parseAddress never repeats the address in an error, since it may hold a password.
-func parseAddress(address string) (*url.URL, error) {
-	address = strings.TrimSpace(address)
-	if !strings.Contains(address, "://") {
-		address = "nats://" + address
-	}
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" || u.Scheme != "nats" && u.Scheme != "tls" {
-		return nil, errors.New("the cluster's address is not of the form nats://HOST:PORT")
-	}
-	return u, nil
-}
-
-func isLoopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
-}
-
-// check refuses to join or run an open cluster, whose jobs and results anyone could forge.
-func (a Access) check() error {
-	if a.URL != "" && a.Listen != "" {
-		return errors.New("either join a cluster or listen for one, not both")
-	}
-	if (a.CertFile == "") != (a.KeyFile == "") {
-		return errors.New("a certificate and its key go together")
-	}
-	if a.Listen != "" && a.CredentialsFile != "" {
-		return errors.New("the embedded server takes a password or a token; a credentials file needs a server of your own")
-	}
-	if a.Listen != "" && a.CAFile != "" && a.CertFile == "" {
-		return errors.New("the embedded server checks workers' certificates only if it has its own: give --cluster-cert and --cluster-key too")
-	}
-	// A certificate identifies a client, but a server only if it asks clients for theirs.
-	identified := a.Token != "" || a.CredentialsFile != "" || a.CertFile != "" && (a.Listen == "" || a.CAFile != "")
-	for address := range strings.SplitSeq(a.URL+a.Listen, ",") {
-		u, err := parseAddress(address)
-		if err != nil {
-			return err
-		}
-		if !identified && u.User.Username() == "" && !isLoopback(u.Hostname()) {
-			return errNoCredentials
-		}
-	}
-	return nil
-}
 
 // A link is a connection that mends itself, with the server that it embeds, if any.
 type link struct {
@@ -114,55 +50,17 @@ func connect(a Access, log *slog.Logger) (*link, error) {
 	return l, nil
 }
 
-func (a Access) clientOptions() (options []nats.Option) {
-	if a.Token != "" {
-		options = append(options, nats.Token(a.Token))
-	}
-	if a.CredentialsFile != "" {
-		options = append(options, nats.UserCredentials(a.CredentialsFile))
-	}
-	if a.CAFile != "" {
-		options = append(options, nats.RootCAs(a.CAFile))
-	}
-	if a.CertFile != "" {
-		options = append(options, nats.ClientCert(a.CertFile, a.KeyFile))
-	}
-	return options
-}
-
 // embed starts a server, and returns the options with which this process connects to it.
 func (l *link) embed(a Access) (client []nats.Option, err error) {
-	u, err := parseAddress(a.Listen)
+	o, err := a.serverOptions()
 	if err != nil {
 		return nil, err
 	}
-	o := &server.Options{Host: u.Hostname(), JetStream: true, NoSigs: true, NoLog: true, Authorization: a.Token}
-	if o.Port, err = strconv.Atoi(u.Port()); err != nil {
-		return nil, errors.New("its address has no port; use HOST:PORT")
-	}
-	// The server would not say why it cannot listen.
-	probe, err := net.Listen("tcp", u.Host)
-	if err != nil {
+	if l.folder, err = os.MkdirTemp("", "bowerbird-cluster-"); err != nil {
 		return nil, err
-	}
-	o.Port, err = probe.Addr().(*net.TCPAddr).Port, probe.Close()
-	if password, has := u.User.Password(); has {
-		o.Username, o.Password, o.Authorization = u.User.Username(), password, ""
-	} else if u.User != nil {
-		o.Authorization = u.User.Username() // as in a NATS URL
-	}
-	if a.CertFile != "" && err == nil {
-		o.TLSVerify, o.TLSTimeout = a.CAFile != "", 10
-		o.TLSConfig, err = server.GenTLSConfig(&server.TLSConfigOpts{CertFile: a.CertFile, KeyFile: a.KeyFile, CaFile: a.CAFile, Verify: o.TLSVerify})
-	}
-	if err == nil {
-		l.folder, err = os.MkdirTemp("", "bowerbird-cluster-")
 	}
 	o.StoreDir = l.folder
-	if err == nil {
-		l.server, err = server.NewServer(o)
-	}
-	if err != nil {
+	if l.server, err = server.NewServer(o); err != nil {
 		return nil, err
 	}
 	l.server.Start()

@@ -98,9 +98,9 @@ func TestCredentialsFile(t *testing.T) {
 	a.CredentialsFile = write(t, checked(jwt.FormatUserConfig(checked(jwt.NewUserClaims(id(user)).Encode(account)), checked(user.Seed()))))
 	r, _ := coordinator(t, a)
 	startWorker(t, a)
-	g := newGate(t)
-	g.open()
-	if got := visitLater(t.Context(), r, job(g.url))(); got.Page == nil {
+	held := newHeldSite(t)
+	held.open()
+	if got := visitLater(t.Context(), r, job(held.url))(); got.Page == nil {
 		t.Errorf("result = %+v", got)
 	}
 }
@@ -117,7 +117,7 @@ func TestRevokedCredentialsEndBothSides(t *testing.T) {
 	server.args[len(server.args)-1] = "new"
 	server.start()
 
-	_, visitErr := r.Visit(t.Context(), job(newGate(t).url))
+	_, visitErr := r.Visit(t.Context(), job(newHeldSite(t).url))
 	for side, err := range map[string]error{"crawl": visitErr, "worker": w.ended()} {
 		if err == nil || !strings.Contains(err.Error(), "check the credentials") {
 			t.Errorf("the %s ended with %v", side, err)

@@ -19,35 +19,35 @@ import (
 	"bowerbird/internal/reason"
 )
 
-// A gate is a site that holds every request until it is opened.
-type gate struct {
+// A heldSite holds every request until it is opened.
+type heldSite struct {
 	url      string
 	requests atomic.Int64
 	open     context.CancelFunc
 }
 
-func newGate(t *testing.T) *gate {
+func newHeldSite(t *testing.T) *heldSite {
 	opened, open := context.WithCancel(t.Context())
-	g := &gate{open: open}
+	held := &heldSite{open: open}
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		g.requests.Add(1)
+		held.requests.Add(1)
 		<-opened.Done()
 		_, _ = w.Write([]byte("<html>"))
 	}))
 	t.Cleanup(site.Close)
-	g.url = site.URL + "/"
-	return g
+	held.url = site.URL + "/"
+	return held
 }
 
-func (g *gate) awaitRequest(t *testing.T) {
-	eventually(t, "the site is asked", func() bool { return g.requests.Load() > 0 })
+func (held *heldSite) awaitRequest(t *testing.T) {
+	eventually(t, "the site is asked", func() bool { return held.requests.Load() > 0 })
 }
 
 func TestAJobWaitsForAWorkerAndIsRequestedOnce(t *testing.T) {
 	t.Parallel()
-	a, g := startNATS(t, "-js").access(), newGate(t)
+	a, held := startNATS(t, "-js").access(), newHeldSite(t)
 	r, log := coordinator(t, a)
-	result := visitLater(t.Context(), r, job(g.url))
+	result := visitLater(t.Context(), r, job(held.url))
 	eventually(t, "it says that it is waiting", func() bool { return len(r.Workers()) == 0 && log.has("waiting") })
 	eventually(t, "the job is offered twice", func() bool {
 		stream, err := r.js.Stream(t.Context(), jobStream)
@@ -55,11 +55,11 @@ func TestAJobWaitsForAWorkerAndIsRequestedOnce(t *testing.T) {
 	})
 	startWorker(t, a)
 	startWorker(t, a)
-	g.awaitRequest(t)
+	held.awaitRequest(t)
 	time.Sleep(brisk.lostAfter() + 2*brisk.heartbeat()) // heartbeats must keep a slow job alive
-	g.open()
-	if got := result(); got.Page == nil || g.requests.Load() != 1 {
-		t.Errorf("%d requests; failure %v", g.requests.Load(), got.Failure)
+	held.open()
+	if got := result(); got.Page == nil || held.requests.Load() != 1 {
+		t.Errorf("%d requests; failure %v", held.requests.Load(), got.Failure)
 	}
 	if w := r.Workers(); len(w) != 2 || w[0].Done+w[1].Done != 1 {
 		t.Errorf("workers = %+v", w)
@@ -68,20 +68,20 @@ func TestAJobWaitsForAWorkerAndIsRequestedOnce(t *testing.T) {
 
 func TestALostWorkersJobComesBackAndItsLateResultIsDropped(t *testing.T) {
 	t.Parallel()
-	a, g := startNATS(t, "-js").access(), newGate(t)
+	a, held := startNATS(t, "-js").access(), newHeldSite(t)
 	r, _ := coordinator(t, a)
 	visited := make(chan bool)
 	startWorker(t, a, func(w *worker) {
 		w.timing = timing(time.Hour) // no heartbeats
 		w.Visited = func(visit.Result) { close(visited) }
 	})
-	if got := visitLater(t.Context(), r, job(g.url))(); got.Failure == nil || got.Failure.Reason != reason.WorkerLost {
+	if got := visitLater(t.Context(), r, job(held.url))(); got.Failure == nil || got.Failure.Reason != reason.WorkerLost {
 		t.Fatalf("result = %+v", got)
 	}
 	late, err := r.link.SubscribeSync(resultSubject(r.crawl))
 	must(t, err)
 	must(t, r.link.Flush()) // or the result may reach the server before the subscription
-	g.open()
+	held.open()
 	<-visited
 	msg, err := late.NextMsgWithContext(t.Context())
 	must(t, err)
@@ -98,11 +98,11 @@ func TestALostWorkersJobComesBackAndItsLateResultIsDropped(t *testing.T) {
 
 func TestAStoppingWorkerHandsItsJobBack(t *testing.T) {
 	t.Parallel()
-	a, g := startNATS(t, "-js").access(), newGate(t)
+	a, held := startNATS(t, "-js").access(), newHeldSite(t)
 	r, log := coordinator(t, a)
 	w := startWorker(t, a)
-	result := visitLater(t.Context(), r, job(g.url))
-	g.awaitRequest(t)
+	result := visitLater(t.Context(), r, job(held.url))
+	held.awaitRequest(t)
 	w.stop()
 	if got := result(); got.Failure == nil || got.Failure.Detail != "its worker stopped" || w.ended() != nil {
 		t.Errorf("result = %+v; the worker ended with %v", got, w.ended())
@@ -112,7 +112,7 @@ func TestAStoppingWorkerHandsItsJobBack(t *testing.T) {
 
 func TestOffersOfAnEndedCrawlAreNotRequested(t *testing.T) {
 	t.Parallel()
-	a, stale, live := startNATS(t, "-js").access(), newGate(t), newGate(t)
+	a, stale, live := startNATS(t, "-js").access(), newHeldSite(t), newHeldSite(t)
 	ended, _ := coordinator(t, a)
 	ctx, cancel := context.WithTimeout(t.Context(), brisk.heartbeat())
 	defer cancel()
@@ -140,12 +140,12 @@ func TestWorkersThatDifferAreRefused(t *testing.T) {
 	} {
 		t.Run(words, func(t *testing.T) {
 			t.Parallel()
-			address, g := freeAddress(t), newGate(t)
+			address, held := freeAddress(t), newHeldSite(t)
 			r, log := coordinator(t, Access{Listen: address})
-			visitLater(t.Context(), r, job(g.url))
+			visitLater(t.Context(), r, job(held.url))
 			err := startWorker(t, Access{URL: address}, change).ended()
-			if err == nil || !strings.Contains(err.Error(), words) || !log.has(words) || g.requests.Load() > 0 {
-				t.Errorf("the worker ended with %v, after %d requests", err, g.requests.Load())
+			if err == nil || !strings.Contains(err.Error(), words) || !log.has(words) || held.requests.Load() > 0 {
+				t.Errorf("the worker ended with %v, after %d requests", err, held.requests.Load())
 			}
 		})
 	}
@@ -176,10 +176,10 @@ func (nextVersion) Version() string { return "next" }
 
 func TestAWorkerAppliesItsOwnAllowPrivate(t *testing.T) {
 	t.Parallel()
-	address, g := freeAddress(t), newGate(t)
+	address, held := freeAddress(t), newHeldSite(t)
 	r, _ := coordinator(t, Access{Listen: address})
 	startWorker(t, Access{URL: address}, func(w *worker) { w.AllowPrivate = false })
-	if got := visitLater(t.Context(), r, job(g.url))(); got.Failure == nil || got.Failure.Reason != reason.PrivateAddress {
+	if got := visitLater(t.Context(), r, job(held.url))(); got.Failure == nil || got.Failure.Reason != reason.PrivateAddress {
 		t.Errorf("result = %+v", got)
 	}
 }

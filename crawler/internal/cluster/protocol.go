@@ -36,8 +36,9 @@ const (
 	heartbeatSubject = "bowerbird.heartbeats"
 )
 
-func claimSubject(crawl string) string  { return "bowerbird.crawl." + crawl + ".claim" }
-func resultSubject(crawl string) string { return "bowerbird.crawl." + crawl + ".result" }
+func claimSubject(crawl string) string    { return "bowerbird.crawl." + crawl + ".claim" }
+func resultSubject(crawl string) string   { return "bowerbird.crawl." + crawl + ".result" }
+func questionSubject(crawl string) string { return "bowerbird.crawl." + crawl + ".question" }
 
 // timing holds the intervals on which both sides agree. The unit is a second,
 // except in tests.

@@ -12,8 +12,6 @@ import (
 
 // A worker that renders a page asks the coordinator about each of its requests.
 
-func questionSubject(crawl string) string { return "bowerbird.crawl." + crawl + ".question" }
-
 // errUnanswered gives a job back, since its page cannot be rendered without the coordinator.
 var errUnanswered = errors.New("its worker got no answer from the crawl")
 

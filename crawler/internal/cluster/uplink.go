@@ -35,7 +35,8 @@ func newUplink(l *link, bucket jetstream.ObjectStore, t timing) uplink {
 }
 
 // send waits its turn for as long as that takes, and then tries until the coordinator
-// answers or must have given the job up. A worker that is stopping tries once.
+// answers or must have given the job up. A worker that is stopping tries once,
+// and only with a small result.
 func (u uplink) send(ctx context.Context, o offer, result []byte) (err error) {
 	if weight := int64(min(len(result), uplinkWindow)); weight > expressBytes {
 		if err := u.window.Acquire(ctx, weight); err != nil {

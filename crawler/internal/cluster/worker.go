@@ -169,7 +169,10 @@ func (w *worker) claim(ctx context.Context, o offer) (d features.Descriptor, gra
 	defer cancel()
 	var g grant
 	// Without an answer the crawl has ended, or will offer the job again.
-	if answer, err := w.link.RequestWithContext(ctx, claimSubject(o.Crawl), request); err == nil && json.Unmarshal(answer.Data, &g) == nil && g.Refusal != "" {
+	if answer, err := w.link.RequestWithContext(ctx, claimSubject(o.Crawl), request); err == nil {
+		_ = json.Unmarshal(answer.Data, &g) // one that cannot be read grants nothing
+	}
+	if g.Refusal != "" {
 		return nil, false, errors.New("a crawl has refused this worker: " + g.Refusal)
 	}
 	return d, g.Granted, nil

@@ -11,13 +11,19 @@ import (
 )
 
 const (
-	// restless is how long a page that keeps changing, or keeps setting timers, is waited for after a step.
-	restless = 3500 * time.Millisecond
+	// settleWait is how long a page that keeps changing, or keeps setting timers, is waited for after a step.
+	settleWait = 3500 * time.Millisecond
 	// lastWait is for what a page does unannounced, before it is left; emptyWait if it has shown no picture yet.
 	lastWait, emptyWait = 300 * time.Millisecond, 2 * time.Second
 	// After this many rounds of requests that brought nothing to see, a page is taken to be polling.
 	pollingRounds = 8
 )
+
+// stepLimits are by the names that step() in page.js returns.
+var stepLimits = map[string]struct {
+	most   int
+	plural string
+}{"scroll": {maxScrolls, "scrolls"}, "press": {maxPresses, "presses"}, "route": {maxRoutes, "routes"}}
 
 // A look is what page.js reports of the page, once that has drawn itself.
 type look struct {
@@ -39,7 +45,7 @@ type explorer struct {
 	redirect string
 	empty    bool
 
-	dataRequests, barrenRounds int
+	dataRequests, roundsWithoutGain int
 }
 
 func (e *explorer) explore() error {
@@ -56,8 +62,7 @@ func (e *explorer) explore() error {
 	}
 	e.redirect = e.traffic.departed()
 
-	left := map[string]int{"scroll": maxScrolls, "press": maxPresses, "route": maxRoutes}
-	reached := map[string]string{"scroll": fmt.Sprint(maxScrolls, " scrolls"), "press": fmt.Sprint(maxPresses, " presses"), "route": fmt.Sprint(maxRoutes, " routes")}
+	taken := map[string]int{}
 	for {
 		step, err := ask[string](e.tab, "step()")
 		if err != nil {
@@ -75,16 +80,16 @@ func (e *explorer) explore() error {
 		if _, err := e.settle(); err != nil {
 			return err
 		}
-		left[step]--
-		if left[step] <= 0 {
-			return limit(reached[step])
+		taken[step]++
+		if allowed := stepLimits[step]; taken[step] >= allowed.most {
+			return limit(fmt.Sprint(allowed.most, " ", allowed.plural))
 		}
 	}
 }
 
 // settle waits until the page has its answers and stands still. It reports whether that brought anything new.
 func (e *explorer) settle() (gained bool, err error) {
-	for deadline, wasBusy := time.Now().Add(restless), false; ; {
+	for deadline, wasBusy := time.Now().Add(settleWait), false; ; {
 		seen, err := e.look()
 		if err != nil {
 			return false, err
@@ -93,7 +98,7 @@ func (e *explorer) settle() (gained bool, err error) {
 		busy := e.notePolling(seen.Gained)
 		switch {
 		case busy:
-			deadline = time.Now().Add(restless)
+			deadline = time.Now().Add(settleWait)
 			time.Sleep(25 * time.Millisecond)
 		case !wasBusy && !seen.Busy && seen.Markup == "", time.Now().After(deadline):
 			return gained, nil
@@ -106,15 +111,16 @@ func (e *explorer) settle() (gained bool, err error) {
 func (e *explorer) notePolling(progress bool) (busy bool) {
 	busy, dataRequests := e.traffic.state()
 	if progress {
-		e.barrenRounds = 0
+		e.roundsWithoutGain = 0
 	} else if dataRequests > e.dataRequests {
-		e.barrenRounds++
+		e.roundsWithoutGain++
 	}
 	e.dataRequests = dataRequests
-	e.traffic.ignoreData(e.barrenRounds >= pollingRounds)
+	e.traffic.ignoreData(e.roundsWithoutGain >= pollingRounds)
 	return busy
 }
 
+// linger waits a little longer for a page that has no step left.
 func (e *explorer) linger() (gained bool, err error) {
 	wait := lastWait
 	if e.empty && e.traffic.departed() == "" {

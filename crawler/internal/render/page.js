@@ -112,7 +112,7 @@
       const source = element.getAttribute("src") || element.srcset;
       if (source && !source.startsWith("data:")) view.pictures.add(source);
       view.loaded.push(element.currentSrc, element.src);
-    } else if (tag === "a" && element.hash && /^#!?\/|^#!/.test(element.hash) && element.href.split("#")[0] === location.href.split("#")[0]) {
+    } else if (tag === "a" && element.hash && /^#[!/]/.test(element.hash) && element.href.split("#")[0] === location.href.split("#")[0]) {
       view.routes.push(element.hash);
     } else if (tag === "a" || tag === "iframe") {
       view.links.add(element.getAttribute(tag === "a" ? "href" : "src"));

@@ -71,6 +71,7 @@ func (t *tab) serve(r *fetch.EventRequestPaused, fetches *sync.WaitGroup) {
 	}
 }
 
+// fake answers with the blank picture. The URL of a wanted one is kept for the crawl.
 func (t *tab) fake(r *fetch.EventRequestPaused, wanted bool) {
 	url := ""
 	if wanted {
@@ -101,7 +102,7 @@ func (t *tab) forward(r *fetch.EventRequestPaused, fetches *sync.WaitGroup) {
 	fetches.Go(func() {
 		response, err := t.page.Fetch(t.ctx, request)
 		if !transfer.end(len(response.Body)) {
-			t.end(limit(fmt.Sprint(maxBytes>>20, " MB of scripts and data")))
+			t.end(bytesLimit)
 		}
 		switch {
 		case err != nil:

@@ -17,6 +17,8 @@ const handover = 2 * time.Second
 // handoverPerByte is added for an answer: a busy machine takes seconds to pass on a large one.
 const handoverPerByte = 500 * time.Nanosecond
 
+var bytesLimit = limit(fmt.Sprint(maxBytes>>20, " MB of scripts and data"))
+
 // traffic keeps count of one page's requests. It is safe for concurrent use.
 type traffic struct {
 	mu sync.Mutex
@@ -28,9 +30,9 @@ type traffic struct {
 
 	requests, dataRequests, bytes int
 	exceeded                      string
-	opened                        bool // the page itself has been served
-	pictures                      []string
-	departure                     string // the first URL that the page tried to go to
+	opened                        bool     // the page itself has been served
+	pictures                      []string // "" for each that is only counted
+	departure                     string   // the first URL that the page tried to go to
 }
 
 func newTraffic() traffic { return traffic{inBrowser: map[network.RequestID]time.Time{}} }
@@ -65,7 +67,7 @@ func (t *traffic) admit(id network.RequestID, data bool) (x *transfer) {
 		case t.requests >= maxRequests:
 			t.exceeded = fmt.Sprint(maxRequests, " requests")
 		case t.bytes >= maxBytes:
-			t.exceeded = fmt.Sprint(maxBytes>>20, " MB of scripts and data")
+			t.exceeded = string(bytesLimit)
 		default:
 			x = &transfer{traffic: t, id: id, counted: !data || !t.ignoresData}
 			t.requests++

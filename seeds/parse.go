@@ -26,9 +26,6 @@ var (
 	// A colon after a word, unless a port follows it.
 	schemePrefix = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+-]*:(\D|$)`)
 	filePath     = regexp.MustCompile(`^(\.{0,2}/[^/]|~|[a-zA-Z]:[\\/]|[^/?:]*\\)`)
-	// Browsers also allow commas and quotes in a host, which here only ever
-	// come from a slip.
-	plausibleHost = regexp.MustCompile(`^([a-z0-9_-]+(\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])(:\d+)?$`)
 )
 
 // Parse returns the canonical URL for an address as a person would type it.
@@ -81,7 +78,7 @@ func parseAddress(address string) (string, error) {
 
 // isPlausible also catches a doubled scheme, "https://https://example.org".
 func isPlausible(host string) bool {
-	return plausibleHost.MatchString(host) && host != "http" && host != "https"
+	return weburl.IsPlausibleHost(host) && host != "http" && host != "https"
 }
 
 // impliedScheme decides whether an address without a scheme names a host at all.

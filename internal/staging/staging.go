@@ -26,13 +26,13 @@ func Build(target string, mayReplace, write func(path string) error) (err error)
 	if err := vet(target, mayReplace); err != nil {
 		return err
 	}
-	workshop := filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".bowerbird-partial")
-	fresh, old := filepath.Join(workshop, "new"), filepath.Join(workshop, "old")
-	lock, err := occupy(workshop)
+	hidden := filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".bowerbird-partial")
+	fresh, old := filepath.Join(hidden, "new"), filepath.Join(hidden, "old")
+	lock, err := lockFolder(hidden)
 	if err != nil {
-		return fmt.Errorf("write %s: %w", target, renamedError{err, strings.NewReplacer(workshop, filepath.Dir(target))})
+		return fmt.Errorf("write %s: %w", target, renamedError{err, strings.NewReplacer(hidden, filepath.Dir(target))})
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(workshop), lock.Unlock()) }()
+	defer func() { err = errors.Join(err, os.RemoveAll(hidden), lock.Unlock()) }()
 
 	if err := errors.Join(os.RemoveAll(fresh), os.RemoveAll(old)); err != nil {
 		return err
@@ -100,11 +100,11 @@ func pinned(path string, folder fs.FileInfo) bool {
 	return err == nil && parent.Sys().(*syscall.Stat_t).Dev != folder.Sys().(*syscall.Stat_t).Dev
 }
 
-func occupy(workshop string) (*flock.Flock, error) {
-	if err := os.MkdirAll(workshop, 0o755); err != nil {
+func lockFolder(hidden string) (*flock.Flock, error) {
+	if err := os.MkdirAll(hidden, 0o755); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(workshop, "lock"))
+	lock := flock.New(filepath.Join(hidden, "lock"))
 	free, err := lock.TryLock()
 	if err == nil && !free {
 		err = errors.New("another process is writing it: wait for that one, or name another place")

@@ -45,10 +45,7 @@ func (b Blocklist) Covering(host string) string {
 // SameSite reports whether two entries name the same host.
 func SameSite(a, b string) bool { return siteOf(plainHost(a)) == siteOf(plainHost(b)) }
 
-var (
-	hostSeparators = regexp.MustCompile(`[,;，；、]`)
-	blockableHost  = regexp.MustCompile(`^([a-z0-9_-]+(\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])(:\d+)?$`)
-)
+var hostSeparators = regexp.MustCompile(`[,;，；、]`)
 
 // ParseHosts returns the canonical hosts in a typed list of hosts or URLs.
 func ParseHosts(typed string) (hosts []string, err error) {
@@ -59,7 +56,7 @@ func ParseHosts(typed string) (hosts []string, err error) {
 				continue
 			}
 			host, err := ParseHost(item)
-			if host = plainHost(host); err != nil || !blockableHost.MatchString(host) {
+			if host = plainHost(host); err != nil || !IsPlausibleHost(host) {
 				return nil, notHost(item)
 			}
 			hosts = append(hosts, host)

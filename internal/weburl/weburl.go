@@ -43,6 +43,12 @@ func ParseHost(typed string) (string, error) {
 	return Host(url), err
 }
 
+var plausibleHost = regexp.MustCompile(`^([a-z0-9_-]+(\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])(:\d+)?$`)
+
+// IsPlausibleHost reports whether a person may have meant a canonical host. Browsers
+// also allow commas and quotes in one, which when typed only ever come from a slip.
+func IsPlausibleHost(host string) bool { return plausibleHost.MatchString(host) }
+
 // A Base resolves the references of one document, as a browser would.
 type Base struct {
 	url *whatwg.Url

@@ -73,19 +73,19 @@ func (p *RenderPolicy) Wants(url string, kind extract.Scripting) bool {
 }
 
 // Learn is told whether rendering a page found anything that the crawl did not have.
-// It reports whether it now holds that pages were passed over wrongly.
-func (p *RenderPolicy) Learn(url string, kind extract.Scripting, paid bool) (regret bool) {
+// It reports whether a sample has, so that the pages between samples should have been rendered too.
+func (p *RenderPolicy) Learn(url string, kind extract.Scripting, paid bool) (missed bool) {
 	if !p.learns(kind) {
 		return false
 	}
 	s := p.recordOf(url)
 	t, patience := &s.kinds[kind], trialPages
 	if paid {
-		regret, *t = t.gap > 0, trial{}
+		missed, *t = t.gap > 0, trial{}
 		if !s.paid { // its plain pages deserve a trial now
 			s.paid, s.kinds[extract.Plain] = true, trial{}
 		}
-		return regret
+		return missed
 	}
 	if s.paid && kind != extract.Plain {
 		patience = provenPages

@@ -41,6 +41,8 @@ func newScope(seeds []store.Seed, blocked []string) scope {
 
 func (s scope) blocks(url string) bool { return s.blocked.Covering(weburl.Host(url)) != "" }
 
+func (s scope) onSeedSite(url string) bool { return s.folders[site(url)] != nil }
+
 // site is a URL's host, which is the same with and without "www.".
 func site(url string) string { return strings.TrimPrefix(weburl.Host(url), "www.") }
 
@@ -71,11 +73,11 @@ func (g *Gate) SeedHosts() int { return max(len(g.scope.typed), len(g.scope.foun
 func (g *Gate) OnlyFound(url string) bool { return g.scope.found[site(url)] }
 
 // OnSeedSite reports whether a URL is on the site of a seed.
-func (g *Gate) OnSeedSite(url string) bool { return g.scope.folders[site(url)] != nil }
+func (g *Gate) OnSeedSite(url string) bool { return g.scope.onSeedSite(url) }
 
 // SeedSites returns OnSeedSite as it is now, for another goroutine.
 func (g *Gate) SeedSites() func(url string) bool {
-	return (&Gate{scope: scope{folders: maps.Clone(g.scope.folders)}}).OnSeedSite
+	return scope{folders: maps.Clone(g.scope.folders)}.onSeedSite
 }
 
 // InScope reports whether a page lies near enough to the seeds.

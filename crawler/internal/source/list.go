@@ -62,8 +62,10 @@ func (l List) Pictures() iter.Seq2[Picture, error] {
 				return
 			}
 		}
-		for row, ok := next(); ok && take(row); {
-			row, ok = next()
+		for row, ok := next(); ok; row, ok = next() {
+			if !take(row) {
+				return
+			}
 		}
 	}
 }

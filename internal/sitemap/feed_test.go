@@ -58,6 +58,14 @@ func TestAnItemOfTheWrongShapeSpoilsNoOther(t *testing.T) {
 	}
 }
 
+func TestAFeedMayBeEmptyButItsItemsAreAList(t *testing.T) {
+	for items, valid := range map[string]bool{`[]`: true, `null`: true, `{"url":"/1"}`: false} {
+		if _, err := Parse([]byte(jsonFeed(items)), location); (err == nil) != valid {
+			t.Errorf("%s: the error is %v", items, err)
+		}
+	}
+}
+
 func TestPicturesOnNoPageCountTowardsTheLimit(t *testing.T) {
 	entry := `{"attachments":[` + strings.Repeat(`{"url":"/a.jpg"},`, maxImagesPerPage) + `{}]},`
 	found, err := Parse([]byte(jsonFeed(`[{"url":"/1"},`+strings.Repeat(entry, maxEntries/maxImagesPerPage+2)+`{}]`)), location)

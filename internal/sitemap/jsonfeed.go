@@ -32,6 +32,9 @@ func parseJSONFeed(text io.Reader, base weburl.Base) (found Sitemap, _ error) {
 	if err != nil || !strings.Contains(feed.Version, "jsonfeed.org/version/") {
 		return found, errors.Join(ErrNotSitemap, err)
 	}
+	if !isArray(feed.Items) && len(feed.Items) > 0 && string(feed.Items) != "null" {
+		return found, errors.New("the feed's items are not a list")
+	}
 	for entry := range elements[jsonItem](feed.Items, maxEntries+1) {
 		it := item{title: words(entry.Title), pictures: imagesAt(base, entry.Image, ""), previews: imagesAt(base, entry.Banner, "")}
 		for a := range elements[jsonAttachment](entry.Attachments, maxImagesPerPage) {
@@ -49,11 +52,13 @@ func parseJSONFeed(text io.Reader, base weburl.Base) (found Sitemap, _ error) {
 	return found, nil
 }
 
+func isArray(value json.RawMessage) bool { return bytes.HasPrefix(value, []byte("[")) }
+
 // elements yields the start of a valid JSON array, and nothing of any other value.
 // Decoded whole, an array can take hundreds of times its size.
 func elements[T any](array json.RawMessage, most int) iter.Seq[T] {
 	return func(yield func(T) bool) {
-		if !bytes.HasPrefix(array, []byte("[")) {
+		if !isArray(array) {
 			return
 		}
 		decoder := json.NewDecoder(bytes.NewReader(array))

@@ -47,7 +47,7 @@ func New(r Rules, traps *trap.Detector) *Gate {
 }
 
 // Fork returns a gate with the same rules and seeds, for another goroutine. Neither
-// may be given other seeds afterwards. It has no trap detector, so it can admit no link.
+// may be given other seeds afterwards. It has no trap detector, and so is not for Admit or Check.
 func (g *Gate) Fork() *Gate {
 	return &Gate{rules: g.rules, scope: g.scope, robots: map[string]*RobotsFile{}}
 }

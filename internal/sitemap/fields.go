@@ -9,11 +9,10 @@ import (
 
 // resolve returns "" for an unusable reference. An empty one would resolve to the document itself.
 func resolve(base weburl.Base, ref string) string {
-	ref = strings.TrimSpace(ref)
-	url, err := base.Resolve(ref)
-	if ref == "" || err != nil {
+	if ref = strings.TrimSpace(ref); ref == "" {
 		return ""
 	}
+	url, _ := base.Resolve(ref)
 	return url
 }
 

@@ -142,14 +142,8 @@ func (req request) byMeaning() bool { return req.sense != nil && req.sense.wante
 func (e *Engine) newRanking(ctx context.Context, view *index.View, req request) (r *ranking, err error) {
 	r = &ranking{view: view, signals: activeSignals(req), copies: newIDSet(view), weight: req.exampleWeight()}
 	r.best.size = req.Offset + req.Limit + 1 // The last tells whether there is another page.
-	if r.sieve, err = newSieve(ctx, view, req.Query); err != nil {
+	if r.sieve, r.verdicts, err = e.topicSieve(ctx, view, req); err != nil {
 		return nil, err
-	}
-	if req.topic.ID != 0 {
-		if r.verdicts, err = e.verdicts.get(ctx, e.store, view, req.topic.ID); err != nil {
-			return nil, err
-		}
-		r.sieve.required = append(r.sieve.required, withLabel(view, r.verdicts, req.Label))
 	}
 	if req.ByQuality() {
 		r.unjudged = r.sieve.requireQuality(req.Filter, req.quality)
@@ -160,6 +154,17 @@ func (e *Engine) newRanking(ctx context.Context, view *index.View, req request) 
 		}
 	}
 	return r, r.match(ctx, req)
+}
+
+// topicSieve applies the topic, if there is one, and all filters but those of quality.
+func (e *Engine) topicSieve(ctx context.Context, view *index.View, req request) (*sieve, []verdict, error) {
+	s, err := newSieve(ctx, view, req.Query)
+	if err != nil || req.topic.ID == 0 {
+		return s, nil, err
+	}
+	verdicts, err := e.verdicts.get(ctx, e.store, view, req.topic.ID)
+	s.required = append(s.required, withLabel(view, verdicts, req.Label))
+	return s, verdicts, err
 }
 
 // match compares the words with the pictures' text, and with what they show.

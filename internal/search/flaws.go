@@ -55,16 +55,9 @@ func (e *Engine) surveyQuality(ctx context.Context, req request) (quality.Survey
 // passing returns, in order, those of the ids that pass all filters but those of quality.
 func (e *Engine) passing(ctx context.Context, req request, ids []int64) (passing []int64, err error) {
 	err = e.read(ctx, func(view *index.View) error {
-		s, err := newSieve(ctx, view, req.Query)
+		s, _, err := e.topicSieve(ctx, view, req)
 		if err != nil {
 			return err
-		}
-		if req.topic.ID != 0 {
-			verdicts, err := e.verdicts.get(ctx, e.store, view, req.topic.ID)
-			if err != nil {
-				return err
-			}
-			s.required = append(s.required, withLabel(view, verdicts, req.Label))
 		}
 		for _, id := range ids {
 			if view.Lead(id) != 0 && s.passes(index.ID(id)) {
@@ -98,7 +91,7 @@ func (s *sieve) requireQuality(f Filter, survey quality.Survey) (left unjudged) 
 	}
 	for id := range index.ID(len(s.view.Cards)) {
 		switch {
-		case id == 0 || s.view.Cards[id].Lead != id || s.first(id) == 0:
+		case !s.view.Leads(id) || s.first(id) == 0:
 		case waiting.has(id):
 			left.waiting++
 		case !judged.has(id):

@@ -3,16 +3,14 @@ package ui
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"strings"
 
 	"bowerbird/internal/curate"
+	"bowerbird/internal/glossary"
 	"bowerbird/internal/schema"
 	"bowerbird/store"
 	"bowerbird/ui/internal/locale"
 )
-
-var commas = regexp.MustCompile(`[,，、]`)
 
 type addition struct {
 	Images  []store.Record   `json:"images"`
@@ -27,7 +25,7 @@ func (c *console) addPictures(r *http.Request) (a addition, err error) {
 	if err != nil {
 		return a, err
 	}
-	note := schema.Annotation{Title: values.Get("title"), AddTags: commas.Split(strings.Join(values["tags"], ","), -1)}
+	note := schema.Annotation{Title: values.Get("title"), AddTags: glossary.SplitList(strings.Join(values["tags"], ","))}
 	if err := curate.TidyAnnotation(&note); err != nil {
 		return a, err
 	}

@@ -67,7 +67,7 @@ func TestAnOversizedFileIsSkippedLikeAnyOther(t *testing.T) {
 func TestTitlesAndTagsOfSeveralPictures(t *testing.T) {
 	c := serve(t)
 	reef := drawing("reef", 0)
-	small := ids(call[pictures](c, "POST /api/images", form{"image": []file{edited(t, reef, "small.jpg", halve)}, "tags": "old, sea"}).Images)
+	small := ids(call[pictures](c, "POST /api/images", form{"image": []file{edited(t, reef, "small.jpg", halve)}, "tags": "old； sea"}).Images)
 	c.must("POST /api/images", form{"image": []file{reef}, "title": "Coral", "tags": "blue"})
 	both := ids(call[pictures](c, "POST /api/images", form{"image": []file{reef, drawing("city", 0)}, "title": " Trip ", "tags": "2024,,Blue"}).Images)
 	before := []string{"Coral [blue 2024 old sea]", "Trip [2024 Blue]", " [old sea]"}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"bowerbird/internal/glossary"
 	"bowerbird/internal/text"
 	"bowerbird/store"
 )
@@ -14,7 +15,7 @@ type keywords [][]string
 
 func parseKeywords(words string) keywords {
 	var k keywords
-	for alternative := range strings.FieldsFuncSeq(words, func(r rune) bool { return strings.ContainsRune(",;，；、\n", r) }) {
+	for _, alternative := range glossary.SplitList(words) {
 		if terms := text.Terms(alternative); len(terms) > 0 {
 			k = append(k, terms)
 		}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bowerbird/internal/glossary"
 	"bowerbird/store"
 )
 
@@ -46,7 +47,8 @@ var errShares = errors.New("give percentages that add up to 100: 80,10,10 for tr
 // parseShares returns percentages.
 func parseShares(text string) (shares []float64, err error) {
 	var sum float64
-	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",/:% ", r) }) {
+	spaced := strings.Join(glossary.SplitList(text), " ")
+	for field := range strings.FieldsFuncSeq(spaced, func(r rune) bool { return strings.ContainsRune("/:% ", r) }) {
 		share, err := strconv.ParseFloat(field, 64)
 		if err != nil || share < 0 {
 			return nil, errShares

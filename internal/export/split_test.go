@@ -25,7 +25,7 @@ func splitOf(t *testing.T, text string) (s Split) {
 
 func TestSplitSet(t *testing.T) {
 	for text, want := range map[string]string{
-		"": "", "80,10,10": "80,10,10", "0.7/0.2/0.1": "70,20,10", "90%, 10%": "90,0,10", "90,10,0": "90,10,0",
+		"": "", "80,10,10": "80,10,10", "0.7/0.2/0.1": "70,20,10", "90%, 10%": "90,0,10", "90,10,0": "90,10,0", "80，10，10": "80,10,10",
 	} {
 		if got := splitOf(t, text).String(); got != want {
 			t.Errorf("%q is read as %q, want %q", text, got, want)

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"bowerbird/internal/glossary"
 )
 
 // maxQueries bounds the requests for a topic with many descriptions and words.
@@ -31,16 +33,15 @@ func Queries(given, descriptions, words, name string) []string {
 
 // alternatives leaves a category's name whole, since many have commas.
 func alternatives(typed string) []string {
-	typed = oneLine(typed)
-	if strings.HasPrefix(strings.ToLower(typed), "category:") {
-		return []string{typed}
+	if line := oneLine(typed); strings.HasPrefix(strings.ToLower(line), "category:") {
+		return []string{line}
 	}
-	return distinct(strings.FieldsFunc(typed, func(r rune) bool { return strings.ContainsRune(",，、", r) }))
+	return distinct(glossary.SplitList(typed))
 }
 
 func distinct(queries []string) (kept []string) {
 	for _, query := range queries {
-		query = strings.TrimSpace(query)
+		query = oneLine(query)
 		repeated := slices.ContainsFunc(kept, func(other string) bool { return strings.EqualFold(other, query) })
 		if query != "" && !repeated && len(kept) < maxQueries {
 			kept = append(kept, query)

@@ -12,6 +12,7 @@ func TestQueries(t *testing.T) {
 		{"", "a kingfisher\nA photo of an otter\nanemones", "Kingfisher, alcedo", "kingfisher|otter|anemones|alcedo"},
 		{" the  who，翠鸟, ", "a kingfisher", "alcedo", "the who|翠鸟"},
 		{"Category:Paris, Texas", "", "", "Category:Paris, Texas"},
+		{"", "", "otter; heron\n翠鸟；鹭、wren", "otter|heron|翠鸟|鹭|wren"},
 		{" , ", "", "", "river birds"},
 		{"", "", "1,2,3,4,5,6,7,8,9", "1|2|3|4|5|6|7|8"},
 	} {

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 
+	"bowerbird/internal/glossary"
+
 	"golang.org/x/net/publicsuffix"
 )
 
@@ -45,17 +47,14 @@ func (b Blocklist) Covering(host string) string {
 // SameSite reports whether two entries name the same host.
 func SameSite(a, b string) bool { return siteOf(plainHost(a)) == siteOf(plainHost(b)) }
 
-var (
-	hostSeparators = regexp.MustCompile(`[,;，；、]`)
-	blockableHost  = regexp.MustCompile(`^([a-z0-9_-]+(\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])(:\d+)?$`)
-)
+var blockableHost = regexp.MustCompile(`^([a-z0-9_-]+(\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])(:\d+)?$`)
 
 // ParseHosts returns the canonical hosts in a typed list of hosts or URLs.
 func ParseHosts(typed string) (hosts []string, err error) {
 	for field := range strings.FieldsSeq(typed) {
 		inPath := false // which may have commas of its own
-		for _, item := range hostSeparators.Split(field, -1) {
-			if item == "" || inPath && !strings.Contains(item, "://") {
+		for _, item := range glossary.SplitList(field) {
+			if inPath && !strings.Contains(item, "://") {
 				continue
 			}
 			host, err := ParseHost(item)

@@ -23,6 +23,8 @@ import { upload } from "./upload.js";
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement | HTMLButtonElement} Control */
 
+const listSeparators = /[,;，；、\n]/; // as in glossary.SplitList
+
 export function enableForms() {
   document.addEventListener("keypress", guardEnter); // the event on which browsers send a form
   document.addEventListener("input", (event) => clearErrors(targetOf(event, "form")));
@@ -135,7 +137,7 @@ function sendNothing(form) {
 function valueOf(control) {
   const { value, type, dataset } = control;
   if ("json" in dataset) return JSON.parse(value);
-  if (dataset.list) return value.split(dataset.list === "lines" ? "\n" : /[,，、]/);
+  if (dataset.list) return value.split(dataset.list === "lines" ? "\n" : listSeparators);
   if (type === "checkbox") return /** @type {HTMLInputElement} */ (control).checked;
   return type === "number" || type === "range" ? Number(value) : value;
 }

@@ -10,8 +10,6 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/dustin/go-humanize"
-
 	"bowerbird/internal/curate"
 	"bowerbird/store"
 )
@@ -73,7 +71,7 @@ func unreadableBody(wanted string, err error) error {
 }
 
 func tooLarge(what string, limit int64) error {
-	return refuse(http.StatusRequestEntityTooLarge, "%s is over the limit of %s", what, humanize.IBytes(uint64(limit)))
+	return refuse(http.StatusRequestEntityTooLarge, "%s is over the limit of %d MB", what, limit>>20)
 }
 
 // A form is a multipart body, and the URL's parameters.

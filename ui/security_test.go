@@ -181,7 +181,7 @@ func TestBadUploadsAreRefusedWithTheReason(t *testing.T) {
 			c.refuses("POST "+path, form{"name": "new", field: []file{bad.file}}, bad.status, bad.reason)
 		}
 	}
-	c.refuses("POST /api/images", form{"image": []file{{"huge.jpg", make([]byte, 50<<20+1)}}}, 413, "huge.jpg is over the limit of 50 MiB")
+	c.refuses("POST /api/images", form{"image": []file{{"huge.jpg", make([]byte, 50<<20+1)}}}, 413, "huge.jpg is over the limit of 50 MB")
 	c.refuses("POST /api/images", form{"photo": "none"}, 400, "no picture was given")
 	c.refuses("POST /api/search", "q=reef", 400, "multipart")
 	c.refuses("POST /api/clicks", `{"q": "`+strings.Repeat("a", 1<<20), 413, "over the limit")

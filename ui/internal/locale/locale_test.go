@@ -52,6 +52,8 @@ func TestFormattedMessagesAreTranslated(t *testing.T) {
 		"No picture has those words or clearly shows that. These are weak matches.":                                                 "没有图片包含这些关键词，或明确呈现这一内容。 以下是匹配度较低的结果。",
 		"The examples were not compared with 1 picture that dinov2 has not described: run `bowerbird reindex --descriptor dinov2`.": "部分图片未与示例比较，即 dinov2 尚未分析的 1 张图片：请运行 `bowerbird reindex --descriptor dinov2`。",
 		"the search failed: an error of the system":                                                                                 "搜索失败：an error of the system",
+		"cannot read St. Ives; day 2.jpg: the file is not an image":                                                                 "无法读取 St. Ives; day 2.jpg：该文件不是图片",
+		"open a.jpg: permission denied":                                                                                             "open a.jpg: permission denied",
 		"the disk broke after a fall":                                                                                               "the disk broke after a fall",
 		"what nobody has translated":                                                                                                "what nobody has translated",
 		long:                                                                                                                        long,

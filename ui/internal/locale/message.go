@@ -97,15 +97,29 @@ func (l *Language) inParts(english string) string {
 		return l.Message(before+".") + " " + l.Message(after)
 	}
 	if clause, found := strings.CutSuffix(english, "."); found {
-		return l.Text("%s.", l.Message(clause))
+		return l.punctuate("%s.", clause)
 	}
 	if before, after, found := strings.Cut(english, ": "); found {
-		return l.Text("%s: %s", l.Message(before), l.Message(after))
+		return l.punctuate("%s: %s", before, after)
 	}
 	if before, after, found := strings.Cut(english, "; "); found {
-		return l.Text("%s; %s", l.Message(before), l.Message(after))
+		return l.punctuate("%s; %s", before, after)
 	}
 	return english
+}
+
+// punctuate translates some parts, and the punctuation that joins them. If no part is
+// known, they may be a file's name, so the punctuation stays too.
+func (l *Language) punctuate(format string, parts ...string) string {
+	values, known := make([]any, len(parts)), false
+	for i, part := range parts {
+		values[i] = l.Message(part)
+		known = known || values[i] != part
+	}
+	if !known {
+		return fill(format, values)
+	}
+	return l.Text(format, values...)
 }
 
 func (l *Language) refill(p pattern, found []string) string {

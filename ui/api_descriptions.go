@@ -4,10 +4,8 @@ import (
 	"net/http"
 	"net/url"
 
-	"bowerbird/internal/collection"
 	"bowerbird/internal/curate"
 	"bowerbird/store"
-	"bowerbird/ui/internal/locale"
 )
 
 // descriptions is the part of a request that replaces a topic's. A nil list leaves its kind as it is.
@@ -32,15 +30,4 @@ func (d descriptions) definition() curate.Definition {
 // preview tries the descriptions in a request's URL.
 func (c *console) preview(r *http.Request, t store.Topic) (curate.Trial, error) {
 	return c.collection.Try(r.Context(), t, descriptionsIn(r.URL.Query()).definition())
-}
-
-func (c *console) download(r *http.Request) (collection.Download, error) {
-	d := c.collection.Download()
-	d.Error = locale.Of(r).Message(d.Error)
-	return d, nil
-}
-
-func (c *console) startDownload(r *http.Request) (collection.Download, error) {
-	c.collection.StartDownload()
-	return c.download(r)
 }

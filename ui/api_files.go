@@ -21,17 +21,6 @@ const (
 	largeSide   = 2560 // fills the window
 )
 
-// largeURL is where a browser gets the best view of a picture that it can show.
-func largeURL(r store.Record) string {
-	switch {
-	case r.File == "":
-		return pictureURL(r, "thumbnail")
-	case r.Format == "heic", r.Format == "tiff", r.Format == "bmp":
-		return pictureURL(r, "large")
-	}
-	return pictureURL(r, "original")
-}
-
 // originalTypes are the only types that a crawled file is served as. None can hold a script.
 var originalTypes = map[string]string{
 	"jpeg": "image/jpeg", "png": "image/png", "webp": "image/webp", "avif": "image/avif", "gif": "image/gif",

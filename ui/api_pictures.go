@@ -151,3 +151,15 @@ func (c *console) deletePicture(r *http.Request) (d deletion, err error) {
 	}
 	return d, c.collection.PicturesChanged(r.Context())
 }
+
+// deleteImage copies what it deletes only for a request that asks for an undo.
+func (c *console) deleteImage(r *http.Request, id int64, withDuplicates bool) ([]int64, error) {
+	if undoKey(r) == "" {
+		return c.collection.DeleteImage(r.Context(), id, withDuplicates)
+	}
+	ids, undo, err := c.collection.DeleteImageUndoably(r.Context(), schema.ImageID(id), withDuplicates)
+	if err == nil {
+		c.undos.offer(r, undo)
+	}
+	return ids, err
+}

@@ -3,7 +3,6 @@ package ui
 import (
 	"context"
 	"net/http"
-	"slices"
 
 	"bowerbird/internal/schema"
 	"bowerbird/store"
@@ -77,45 +76,4 @@ func (c *console) removeSeedsUndoably(r *http.Request, t store.Topic) (seedChang
 		c.offerTopicUndo(r, t, undo.Restore)
 	}
 	return change, err
-}
-
-// withHostsUndo gives a way back from whatever a handler does to a topic's blocked hosts.
-func withHostsUndo[T any](c *console, change func(*http.Request, store.Topic) (T, error)) func(*http.Request, store.Topic) (T, error) {
-	return func(r *http.Request, t store.Topic) (result T, err error) {
-		before, err := c.collection.BlockedHosts(r.Context(), t.ID)
-		if err != nil {
-			return result, err
-		}
-		if result, err = change(r, t); err != nil {
-			return result, err
-		}
-		after, err := c.collection.BlockedHosts(r.Context(), t.ID)
-		if err == nil {
-			c.offerTopicUndo(r, t, func(ctx context.Context) error { return c.restoreHosts(ctx, t, before, after) })
-		}
-		return result, err
-	}
-}
-
-func (c *console) restoreHosts(ctx context.Context, t store.Topic, before, after []string) error {
-	for _, host := range slices.Concat(before, after) {
-		if was := slices.Contains(before, host); was != slices.Contains(after, host) {
-			if err := c.collection.BlockHost(ctx, t.ID, host, was); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// deleteImage copies what it deletes only for a request that asks for an undo.
-func (c *console) deleteImage(r *http.Request, id int64, withDuplicates bool) ([]int64, error) {
-	if undoKey(r) == "" {
-		return c.collection.DeleteImage(r.Context(), id, withDuplicates)
-	}
-	ids, undo, err := c.collection.DeleteImageUndoably(r.Context(), schema.ImageID(id), withDuplicates)
-	if err == nil {
-		c.undos.offer(r, undo)
-	}
-	return ids, err
 }

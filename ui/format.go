@@ -70,3 +70,14 @@ func captionOf(l *locale.Language, r store.Record) string {
 func ratioOf(r store.Record) int {
 	return min(max(int(math.Round(10*float64(r.Width)/float64(r.Height))), 6), 24)
 }
+
+// largeURL is where a browser gets the best view of a picture that it can show.
+func largeURL(r store.Record) string {
+	switch {
+	case r.File == "":
+		return pictureURL(r, "thumbnail")
+	case r.Format == "heic", r.Format == "tiff", r.Format == "bmp":
+		return pictureURL(r, "large")
+	}
+	return pictureURL(r, "original")
+}

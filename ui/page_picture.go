@@ -161,15 +161,3 @@ func rankOf(hit search.Hit) *rank {
 func (p picturePage) Cropping() cropping {
 	return cropping{Picture: largeURL(p.Record), Search: "/", Parameter: "like", Name: strconv.FormatInt(p.ID, 10)}
 }
-
-// unlessRefusal drops an error that is the fault of the request.
-func unlessRefusal(err error) error {
-	if err != nil && statusOf(err) >= http.StatusInternalServerError {
-		return err
-	}
-	return nil
-}
-
-func (c *console) addPage(*http.Request) (frame, error) {
-	return frame{template: "add", Section: "add"}, nil
-}

@@ -51,8 +51,8 @@ func (c *console) routes() map[string]handler {
 		"POST /api/annotations": api(c.annotate),
 		"POST /api/undo/{key}":  api(c.undo),
 
-		"GET /api/model":  api(c.download),
-		"POST /api/model": api(c.startDownload),
+		"GET /api/model":  api(c.modelDownload),
+		"POST /api/model": api(c.startModelDownload),
 
 		"GET /api/topics":                   api(c.topics),
 		"POST /api/topics":                  api(c.createTopic),

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"errors"
 	"fmt"
 
 	"bowerbird/ui/internal/locale"
@@ -39,14 +38,3 @@ type unusable struct {
 }
 
 func (u unusable) Unwrap() error { return u.error }
-
-// An errorAnswer is the API's answer to an error.
-type errorAnswer struct {
-	Error   string `json:"error"`
-	Skipped skips  `json:"skipped,omitempty"`
-}
-
-func answerTo(l *locale.Language, err error) errorAnswer {
-	u, _ := errors.AsType[unusable](err)
-	return errorAnswer{l.Message(explain(err)), u.skipped.in(l)}
-}

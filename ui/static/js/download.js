@@ -69,8 +69,7 @@ async function showPreview(form) {
   one(".refusal", HTMLElement, contents).textContent = refusal;
   one(".tally", HTMLElement, contents).hidden = !check;
   showClassSizes(form, check?.labels);
-  if (!check) return;
-  showTally(contents, check);
+  if (check) showTally(contents, check);
 }
 
 /**

@@ -2,6 +2,7 @@
 // page, also after a reload, until it is dismissed or the next upload replaces it.
 
 import { one } from "./dom.js";
+import { numeral } from "./say.js";
 
 /**
  * @typedef {{name: string, reason: string}} Skip
@@ -64,7 +65,7 @@ function here() {
 function fill(card, name, count, rows = []) {
   const part = one(`[data-part=${name}]`, HTMLElement, card);
   part.hidden = count === 0;
-  one("b", HTMLElement, part).textContent = count.toLocaleString(document.documentElement.lang);
+  one("b", HTMLElement, part).textContent = numeral(count);
   for (const row of rows) one("ul", HTMLElement, part).appendChild(document.createElement("li")).append(...row);
 }
 

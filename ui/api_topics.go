@@ -50,7 +50,7 @@ func (c *console) createTopic(r *http.Request) (definedTopic, error) {
 	if !d.CanCreate() {
 		return definedTopic{}, badRequest("say what you are looking for, or give at least one example picture")
 	}
-	urls, err := parseSeeds(f.Values["seeds"])
+	urls, err := parseSeeds(oneToALine(f.Values["seeds"]))
 	if err != nil {
 		return definedTopic{}, err
 	}

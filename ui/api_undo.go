@@ -61,19 +61,3 @@ func thresholdOf(t store.Topic) float64 {
 	}
 	return *t.Threshold
 }
-
-func (c *console) removeSeedsUndoably(r *http.Request, t store.Topic) (seedChange, error) {
-	urls, err := parseSeeds(r.URL.Query()["url"])
-	if err != nil {
-		return seedChange{}, err
-	}
-	undo, err := c.collection.RememberSeeds(r.Context(), schema.TopicID(t.ID), urls)
-	if err != nil {
-		return seedChange{}, err
-	}
-	change, err := c.removeSeeds(r, t)
-	if err == nil {
-		c.offerTopicUndo(r, t, undo.Restore)
-	}
-	return change, err
-}

@@ -75,11 +75,3 @@ func TestBrowserResultsFollowAnEdit(t *testing.T) {
 		b.shows("main", step.then)
 	}
 }
-
-func TestSeedsMayBePartedByCommas(t *testing.T) {
-	c := serve(t)
-	c.createReefs("http://127.0.0.1:1/a,http://127.0.0.1:1/b，http://127.0.0.1:1/c,d?of=x,http://127.0.0.1:1/")
-	if seeds := c.report().Seeds; len(seeds) != 3 {
-		t.Errorf("the seeds are %q", seeds)
-	}
-}

@@ -71,7 +71,7 @@ func (c *console) routes() map[string]handler {
 		"PATCH /api/topics/{topic}/following":      api(ofTopic(c, c.changeFollowing)),
 		"POST /api/topics/{topic}/seeds":           api(ofTopic(c, c.addSeeds)),
 		"POST /api/topics/{topic}/seeds/find":      api(ofTopic(c, c.findSeeds)),
-		"DELETE /api/topics/{topic}/seeds":         api(ofTopic(c, c.removeSeedsUndoably)),
+		"DELETE /api/topics/{topic}/seeds":         api(ofTopic(c, c.removeSeeds)),
 		"POST /api/topics/{topic}/blocked-hosts":   api(ofTopic(c, withHostsUndo(c, c.blockHost))),
 		"DELETE /api/topics/{topic}/blocked-hosts": api(ofTopic(c, withHostsUndo(c, c.unblockHost))),
 	}

@@ -80,20 +80,14 @@ type creditRow struct {
 // creditRows lists the authors, those with the most pictures first.
 func creditRows(counts map[credit]int) (rows []creditRow) {
 	const mostRows = 1000 // a card is for reading; the metadata has them all
-	credits := slices.SortedFunc(maps.Keys(counts), func(a, b credit) int {
-		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a.author, b.author), cmp.Compare(a.license, b.license))
+	credits, rest := commonest(counts, mostRows, func(a, b credit) int {
+		return cmp.Or(cmp.Compare(a.author, b.author), cmp.Compare(a.license, b.license))
 	})
-	for i, c := range credits {
-		switch {
-		case i == mostRows:
-			rows = append(rows, creditRow{fmt.Sprintf("%d more", len(credits)-mostRows), "", counts[c]})
-		case i > mostRows:
-			rows[mostRows].Pictures += counts[c]
-		case c.license == "":
-			rows = append(rows, creditRow{literal(c.author), "Not stated", counts[c]})
-		default:
-			rows = append(rows, creditRow{literal(c.author), literal(c.license), counts[c]})
-		}
+	for _, c := range credits {
+		rows = append(rows, creditRow{literal(c.author), literalOr(c.license, "Not stated"), counts[c]})
+	}
+	if rest != nil {
+		rows = append(rows, creditRow{Author: rest.Name, Pictures: rest.Pictures})
 	}
 	return rows
 }
@@ -112,23 +106,35 @@ func (d *dataSet) searchText() string {
 
 // tabulate lists counts, largest first. The count under "" is headed blank.
 func tabulate(heading string, counts map[string]int, blank string) table {
-	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
-	})
+	names, rest := commonest(counts, cardRows, strings.Compare)
 	t := table{Heading: heading}
-	for i, name := range names {
-		switch {
-		case i == cardRows:
-			t.Rows = append(t.Rows, row{fmt.Sprintf("%d more", len(names)-cardRows), counts[name]})
-		case i > cardRows:
-			t.Rows[cardRows].Pictures += counts[name]
-		case name == "":
-			t.Rows = append(t.Rows, row{blank, counts[name]})
-		default:
-			t.Rows = append(t.Rows, row{literal(name), counts[name]})
-		}
+	for _, name := range names {
+		t.Rows = append(t.Rows, row{literalOr(name, blank), counts[name]})
+	}
+	if rest != nil {
+		t.Rows = append(t.Rows, *rest)
 	}
 	return t
+}
+
+// commonest returns up to n keys, those with the largest counts first, and a row for the rest if there are more.
+func commonest[K comparable](counts map[K]int, n int, breakTie func(a, b K) int) (keys []K, rest *row) {
+	keys = slices.SortedFunc(maps.Keys(counts), func(a, b K) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), breakTie(a, b)) })
+	if len(keys) <= n {
+		return keys, nil
+	}
+	rest = &row{Name: fmt.Sprintf("%d more", len(keys)-n)}
+	for _, key := range keys[n:] {
+		rest.Pictures += counts[key]
+	}
+	return keys[:n], rest
+}
+
+func literalOr(text, blank string) string {
+	if text == "" {
+		return blank
+	}
+	return literal(text)
 }
 
 // literal makes text a code span, in which Markdown sees no links or markup. It

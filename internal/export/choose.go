@@ -23,6 +23,14 @@ type pick struct {
 	pinned   bool     // it is its class's sure share of a split
 }
 
+// label returns its likeliest class, or "" without a topic.
+func (p pick) label() string {
+	if len(p.classes) == 0 {
+		return ""
+	}
+	return p.classes[0]
+}
+
 // choose decides which pictures a data set has, and in what order.
 func (e *Exporter) choose(ctx context.Context, q search.Query, o Options) (*dataSet, error) {
 	if len(o.Topics) > 0 {
@@ -183,34 +191,4 @@ func withoutGroupsOf(first, second []pick) []pick {
 		taken[p.group] = true
 	}
 	return slices.DeleteFunc(second, func(p pick) bool { return taken[p.group] })
-}
-
-// arrange draws the lots, caps the classes and sorts the picks by split. Within a
-// split the best stay first, except in shards: training reads those in order, so
-// they are shuffled.
-func (d *dataSet) arrange(ctx context.Context) error {
-	for batch := range slices.Chunk(d.picks, recordBatch) {
-		groups := make([]int64, len(batch))
-		for i, p := range batch {
-			groups[i] = p.group
-		}
-		founders, err := d.store.Founders(ctx, groups)
-		if err != nil {
-			return err
-		}
-		for i, founder := range founders {
-			batch[i].lot = lot(founder)
-		}
-	}
-	if d.options.namesClasses() {
-		d.options.Split.pinOldest(d.picks)
-	}
-	d.capClasses()
-	d.numberClasses()
-	rank := func(p pick) float64 { return float64(slices.Index(splitNames[:], d.options.Split.name(p.lot))) }
-	if d.options.sharded() {
-		rank = func(p pick) float64 { return p.lot }
-	}
-	slices.SortStableFunc(d.picks, func(a, b pick) int { return cmp.Compare(rank(a), rank(b)) })
-	return nil
 }

@@ -3,7 +3,6 @@ package export
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"strings"
 
@@ -144,51 +143,4 @@ func (e *Exporter) pickBackground(ctx context.Context, d *dataSet, contests map[
 	const scatter = 0x9E3779B97F4A7C15 // Fibonacci hashing
 	slices.SortStableFunc(rejected, func(a, b pick) int { return cmp.Compare(uint64(a.group)*scatter, uint64(b.group)*scatter) })
 	return inClass(background, rejected), err
-}
-
-// capClasses keeps the first pictures of each class, after those that are pinned
-// to a split. The classes take turns, since a picture may fill several.
-func (d *dataSet) capClasses() {
-	if d.options.MaxPerClass == 0 {
-		return
-	}
-	order, turn, seen := make([]int, len(d.picks)), make([]int64, len(d.picks)), map[string]int64{}
-	pinned := map[int64]bool{}
-	for i, p := range d.picks {
-		order[i], turn[i] = i, seen[p.classes[0]]
-		seen[p.classes[0]]++
-		if p.pinned && !pinned[p.group] { // one copy is enough
-			pinned[p.group], turn[i] = true, math.MinInt64+p.group
-		}
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(turn[a], turn[b]) })
-	taken := map[string]int{}
-	for _, i := range order {
-		classes := d.picks[i].classes
-		if slices.ContainsFunc(classes, func(name string) bool { return taken[name] == d.options.MaxPerClass }) {
-			d.picks[i].id = 0
-			d.summary.Capped++
-			continue
-		}
-		for _, name := range classes {
-			taken[name]++
-		}
-	}
-	d.picks = slices.DeleteFunc(d.picks, func(p pick) bool { return p.id == 0 })
-}
-
-// numberClasses numbers the classes that have pictures as ImageFolder does, by
-// the names of their folders, so that every loader and format agrees.
-func (d *dataSet) numberClasses() {
-	if !d.options.namesClasses() {
-		if d.topic.ID != 0 {
-			d.labels = []string{no, yes}
-		}
-		return
-	}
-	for _, c := range slices.SortedFunc(slices.Values(d.classes), func(a, b class) int { return cmp.Compare(a.folder, b.folder) }) {
-		if slices.ContainsFunc(d.picks, func(p pick) bool { return slices.Contains(p.classes, c.name) }) {
-			d.labels = append(d.labels, c.name)
-		}
-	}
 }

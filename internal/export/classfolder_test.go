@@ -34,7 +34,7 @@ func TestNamesThatAFileSystemFoldsGetFoldersOfTheirOwn(t *testing.T) {
 
 func TestOnlyFoldersThatAreTooFullAreDivided(t *testing.T) {
 	d := &dataSet{options: Options{CounterExamples: true}}
-	s := d.newShelves(slices.Concat(inClass(yes, make([]pick, folderSize+1)), inClass(no, make([]pick, folderSize))))
+	s := d.planSubfolders(slices.Concat(inClass(yes, make([]pick, folderSize+1)), inClass(no, make([]pick, folderSize))))
 	counts := map[string]int{}
 	for range folderSize {
 		counts[s.next(yes)]++

@@ -26,7 +26,7 @@ func (d *dataSet) writeFolder(ctx context.Context, out tree, split part) error {
 		return err
 	}
 	rows, before := newEncoder(spool), d.summary.Pictures
-	folders := d.newShelves(split.picks)
+	folders := d.planSubfolders(split.picks)
 	err = d.eachSample(ctx, split, func(s sample) error {
 		name := path.Join(folders.next(d.folderOf(s.Label)), s.fileName())
 		if err := writeBytes(out, path.Join(split.name, name), s.image.data); err != nil {
@@ -64,24 +64,20 @@ func (d *dataSet) folderOf(label string) string {
 	return "images"
 }
 
-// shelves divide each folder that would be too full into numbered ones inside
+// subfolders divide each folder that would be too full into numbered ones inside
 // it, where ImageFolder still finds the pictures under their class.
-type shelves struct{ planned, placed map[string]int }
+type subfolders struct{ planned, placed map[string]int }
 
-func (d *dataSet) newShelves(picks []pick) shelves {
-	s := shelves{map[string]int{}, map[string]int{}}
+func (d *dataSet) planSubfolders(picks []pick) subfolders {
+	s := subfolders{map[string]int{}, map[string]int{}}
 	for _, p := range picks {
-		label := ""
-		if len(p.classes) > 0 {
-			label = p.classes[0]
-		}
-		s.planned[d.folderOf(label)]++
+		s.planned[d.folderOf(p.label())]++
 	}
 	return s
 }
 
 // next returns where a folder's next file goes.
-func (s shelves) next(folder string) string {
+func (s subfolders) next(folder string) string {
 	if s.planned[folder] <= folderSize {
 		return folder
 	}

@@ -1,11 +1,9 @@
 package export
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"path"
 	"strings"
 )
@@ -65,22 +63,6 @@ func (d *dataSet) writeConfig(yaml *strings.Builder) {
 		}
 		fmt.Fprintf(yaml, "  - %s\n", c.cardFeature(d.labels))
 	}
-}
-
-// classFoldersIn returns the folders that an export's card names, if any.
-func classFoldersIn(files fs.FS) (folders []string) {
-	card, err := files.Open(cardName)
-	if err != nil {
-		return nil
-	}
-	defer card.Close()
-	lines := bufio.NewReader(card)
-	_, _ = lines.Discard(len(cardMark))
-	line, _ := lines.ReadString('\n')
-	if list, found := strings.CutPrefix(line, foldersKey); found && json.Unmarshal([]byte(list), &folders) == nil {
-		return folders
-	}
-	return nil
 }
 
 // jsonText is for strings, lists and objects, which always encode.

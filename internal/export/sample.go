@@ -70,14 +70,11 @@ func (d *dataSet) describe(r chosen) metadata {
 		ID: r.ID, URL: r.URL, Page: r.Page, Caption: r.Caption,
 		Width: r.Width, Height: r.Height, Format: r.Format, Bytes: r.Bytes,
 		OriginalWidth: r.Width, OriginalHeight: r.Height, SHA256: r.SHA256, Group: r.Group,
-		Score: (*decimal)(r.pick.score), Label: r.Label, Labelled: r.Label != "",
+		Score: (*decimal)(r.pick.score), Label: r.pick.label(), Labelled: r.Label != "",
 		License: r.License, Author: r.Author, Tags: strings.Join(r.Tags, ", "), Fetched: r.Fetched.Format(time.RFC3339),
 	}
-	switch {
-	case d.options.namesClasses():
-		m.Label, m.Labelled = r.pick.classes[0], r.pick.labelled
-	case d.topic.ID != 0 && !m.Labelled:
-		m.Label = yes
+	if d.options.namesClasses() {
+		m.Labelled = r.pick.labelled
 	}
 	if d.options.MultiLabel {
 		m.Labels = r.pick.classes

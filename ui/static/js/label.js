@@ -4,9 +4,10 @@ import { isDoubled } from "./clicks.js";
 import { all, one, targetOf } from "./dom.js";
 import { isShortcut, neighbour } from "./keys.js";
 import { Ledger } from "./ledger.js";
-import { fetchPage, refresh } from "./live.js";
+import { fetchPage } from "./live.js";
 import { say } from "./say.js";
 import { Sheet } from "./sheet.js";
+import { followModel, isLearning } from "./standing.js";
 import { complain, toast } from "./toast.js";
 import { isForgotten, takeBack } from "./undo.js";
 
@@ -24,7 +25,6 @@ const steps = [];
 let turning = /** @type {symbol | null} */ (null);
 /** @type {(() => unknown)[]} what was asked for meanwhile, and is meant for that page */
 const typedAhead = [];
-const figures = { stale: false, following: false };
 
 /**
  * @param {HTMLElement[]} chosen
@@ -40,7 +40,7 @@ function label(chosen, value) {
       if (!saved) steps.splice(steps.indexOf(step), 1);
       offerUndo();
     });
-    void followModel();
+    void followModel(ledger);
     if (!sheet.reviews && sheet.unlabelled.length === 0) void turnPage(step.entry.saved);
   }
   if (value) sheet.advance();
@@ -86,7 +86,7 @@ function undo() {
   sheet.anchor = items[0];
   sheet.select(items, items[0]);
   if (zoom.open) enlarge();
-  void followModel();
+  void followModel(ledger);
 }
 
 /** @param {Promise<boolean>} [wanted] false calls the turn off */
@@ -127,25 +127,6 @@ function show(other) {
   if (other !== sheet) sheet.element.replaceWith(other.element);
   sheet = other;
   history.replaceState(null, "", sheet.url); // for Back and a reload
-}
-
-/** Refreshes the model's figures until they include every label. The server holds each request for a refit. */
-async function followModel() {
-  const standing = () => one("#standing", HTMLElement).dataset;
-  standing().learning = "true";
-  figures.stale = true;
-  if (figures.following) return;
-  figures.following = true;
-  try {
-    while (figures.stale || standing().learning === "true") {
-      figures.stale = false;
-      await ledger.saved;
-      await refresh({ limit: "0" });
-    }
-  } catch (error) {
-    complain(error);
-  }
-  figures.following = false;
 }
 
 function enlarge() {
@@ -244,4 +225,4 @@ zoom.addEventListener("close", () => sheet.cursor?.focus());
 
 offerUndo();
 sheet.moveTo(sheet.cursor);
-if (one("#standing", HTMLElement).dataset.learning === "true") void followModel();
+if (isLearning()) void followModel(ledger);

@@ -62,8 +62,7 @@ func (s Site) find(words []word, kind Kind) (cuts []span) {
 	}
 	for run := range runs(repeated) {
 		// Once a part is common, so are the rarer words that come with it, such as a date's month.
-		isCommon, isLong := slices.Contains(common[run.from:run.to], true), kind.long > 0 && weigh(words, run) >= kind.long
-		if kind.long > 0 && (isCommon || isLong) {
+		if kind.long > 0 && (slices.Contains(common[run.from:run.to], true) || weigh(words, run) >= kind.long) {
 			copy(common[run.from:run.to], repeated[run.from:run.to])
 		}
 	}

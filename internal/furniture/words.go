@@ -41,8 +41,10 @@ func split(text string) (words []word) {
 		}
 		w := word{from: from, to: from + size, weight: characterWeight}
 		if !isUnspaced(first) {
-			length := strings.IndexFunc(text[from:]+" ", func(r rune) bool { return unicode.IsSpace(r) || isUnspaced(r) })
-			w.to, w.weight = from+length, wordWeight
+			w.to, w.weight = len(text), wordWeight
+			if length := strings.IndexFunc(text[from:], func(r rune) bool { return unicode.IsSpace(r) || isUnspaced(r) }); length >= 0 {
+				w.to = from + length
+			}
 		}
 		w.key, w.joint = keyOf(text[w.from:w.to]), parted
 		if len(words) > 0 {
@@ -79,10 +81,10 @@ func jointOf(text string, before, w word) joint {
 	return tight
 }
 
-// A phrase covers the words from one index up to another.
+// A phrase is a span, and the hash of its words.
 type phrase struct {
-	hash     uint64
-	from, to int
+	span
+	hash uint64
 }
 
 // phrases yields the shortest one from each word on, and one from the start.
@@ -101,7 +103,7 @@ func phrases(words []word) iter.Seq[phrase] {
 				}
 			}
 			whole := start < 0 && len(words) > 0
-			if (weight >= phraseWeight || whole) && !yield(phrase{hash.Sum64(), max(start, 0), min(end, len(words))}) {
+			if (weight >= phraseWeight || whole) && !yield(phrase{span{max(start, 0), min(end, len(words))}, hash.Sum64()}) {
 				return
 			}
 		}

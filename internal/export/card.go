@@ -32,7 +32,7 @@ type card struct {
 	Options
 	FrontMatter, Date, Topic, Search string
 	Examples                         int
-	Duplicates                       bool
+	Duplicates, Converted            bool
 	Tables                           []table
 
 	Classes      *classReport // nil if the labels are yes and no
@@ -54,7 +54,7 @@ func (d *dataSet) writeCard(w io.Writer) error {
 	c := card{
 		Summary: d.summary, Options: d.options,
 		FrontMatter: d.frontMatter(), Date: time.Now().UTC().Format(time.DateOnly), Topic: d.topic.Name, Search: d.searchText(),
-		Examples: len(d.query.Like), Duplicates: d.query.Duplicates,
+		Examples: len(d.query.Like), Duplicates: d.query.Duplicates, Converted: d.summary.converted,
 		Tables: []table{
 			tabulate("Split", d.summary.Splits, ""),
 			tabulate("Label", d.summary.Labels, ""),

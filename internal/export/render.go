@@ -29,6 +29,7 @@ type imageFile struct {
 	data          []byte
 	format        string
 	width, height int
+	converted     bool // from another format
 }
 
 func (f imageFile) extension() string {
@@ -48,7 +49,7 @@ func (o Options) render(ctx context.Context, r store.Record) (imageFile, error) 
 		return imageFile{}, err
 	}
 	data = mend(data, r.Format)
-	file := imageFile{data, r.Format, r.Width, r.Height}
+	file := imageFile{data: data, format: r.Format, width: r.Width, height: r.Height}
 	tooLarge := o.Resize > 0 && max(r.Width, r.Height) > o.Resize
 	// Few programs read HEIC, and torchvision's ImageFolder silently skips the other two.
 	if r.Format == "heic" || o.classFolders() && (r.Format == "gif" || r.Format == "avif") {
@@ -92,6 +93,6 @@ func (o Options) redraw(ctx context.Context, r store.Record, original []byte) (i
 	} else { // Opaque pixels are the same in both types, and only RGBA has a fast path.
 		err = jpeg.Encode(&encoded, (*image.RGBA)(picture), &jpeg.Options{Quality: jpegQuality})
 	}
-	file.data = encoded.Bytes()
+	file.data, file.converted = encoded.Bytes(), file.format != r.Format
 	return file, err
 }

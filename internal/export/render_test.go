@@ -82,6 +82,7 @@ func TestFlawsAreMendedAndHEICIsConverted(t *testing.T) {
 	if _, format, err := image.Decode(bytes.NewReader(got[2])); format != "jpeg" || err != nil {
 		t.Errorf("the HEIC became %q (%v)", format, err)
 	}
+	wantIn(t, string(contentOf(t, files, cardName)), "HEIC files were converted. The others are untouched")
 }
 
 func TestPicturesChangeAsLittleAsTheOptionsAllow(t *testing.T) {

@@ -24,6 +24,7 @@ type Summary struct {
 	credits         map[credit]int
 	balance         map[classSplit]int
 	labelled        map[string]int // by class
+	converted       bool           // some pictures, to another format
 }
 
 type credit struct{ author, license string }
@@ -50,6 +51,7 @@ func (s *Summary) add(picture sample, split string) {
 	s.count(picture.classes(), split)
 	if picture.image != nil {
 		s.Bytes += picture.Bytes
+		s.converted = s.converted || picture.image.converted
 	}
 	if picture.Labelled {
 		for _, class := range picture.classes() {

@@ -51,8 +51,8 @@ func (c *console) routes() map[string]handler {
 		"POST /api/annotations": api(c.annotate),
 		"POST /api/undo/{key}":  api(c.undo),
 
-		"GET /api/model":  api(c.download),
-		"POST /api/model": api(c.startDownload),
+		"GET /api/model":  api(c.modelDownload),
+		"POST /api/model": api(c.startModelDownload),
 
 		"GET /api/topics":                   api(c.topics),
 		"POST /api/topics":                  api(c.createTopic),
@@ -71,7 +71,7 @@ func (c *console) routes() map[string]handler {
 		"PATCH /api/topics/{topic}/following":      api(ofTopic(c, c.changeFollowing)),
 		"POST /api/topics/{topic}/seeds":           api(ofTopic(c, c.addSeeds)),
 		"POST /api/topics/{topic}/seeds/find":      api(ofTopic(c, c.findSeeds)),
-		"DELETE /api/topics/{topic}/seeds":         api(ofTopic(c, c.removeSeedsUndoably)),
+		"DELETE /api/topics/{topic}/seeds":         api(ofTopic(c, c.removeSeeds)),
 		"POST /api/topics/{topic}/blocked-hosts":   api(ofTopic(c, withHostsUndo(c, c.blockHost))),
 		"DELETE /api/topics/{topic}/blocked-hosts": api(ofTopic(c, withHostsUndo(c, c.unblockHost))),
 	}

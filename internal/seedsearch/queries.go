@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"bowerbird/internal/glossary"
 )
 
 // maxQueries bounds the requests for a topic with many descriptions and words.
@@ -31,11 +33,11 @@ func Queries(given, descriptions, words, name string) []string {
 
 // alternatives leaves a category's name whole, since many have commas.
 func alternatives(typed string) []string {
-	typed = oneLine(typed)
-	if _, is := categoryName(typed); is {
-		return []string{typed}
+	line := oneLine(typed)
+	if _, is := categoryName(line); is {
+		return []string{line}
 	}
-	return distinct(strings.FieldsFunc(typed, func(r rune) bool { return strings.ContainsRune(",，、", r) }))
+	return distinct(glossary.SplitList(typed))
 }
 
 // categoryName reads a query such as "Category:Herons".
@@ -46,7 +48,7 @@ func categoryName(query string) (name string, is bool) {
 
 func distinct(queries []string) (kept []string) {
 	for _, query := range queries {
-		query = strings.TrimSpace(query)
+		query = oneLine(query)
 		repeated := slices.ContainsFunc(kept, func(other string) bool { return strings.EqualFold(other, query) })
 		if query != "" && !repeated && len(kept) < maxQueries {
 			kept = append(kept, query)

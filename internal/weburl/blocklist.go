@@ -3,8 +3,9 @@ package weburl
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
+
+	"bowerbird/internal/glossary"
 
 	"golang.org/x/net/publicsuffix"
 )
@@ -45,14 +46,12 @@ func (b Blocklist) Covering(host string) string {
 // SameSite reports whether two entries name the same host.
 func SameSite(a, b string) bool { return siteOf(plainHost(a)) == siteOf(plainHost(b)) }
 
-var hostSeparators = regexp.MustCompile(`[,;，；、]`)
-
 // ParseHosts returns the canonical hosts in a typed list of hosts or URLs.
 func ParseHosts(typed string) (hosts []string, err error) {
 	for field := range strings.FieldsSeq(typed) {
 		inPath := false // which may have commas of its own
-		for _, item := range hostSeparators.Split(field, -1) {
-			if item == "" || inPath && !strings.Contains(item, "://") {
+		for _, item := range glossary.SplitList(field) {
+			if inPath && !strings.Contains(item, "://") {
 				continue
 			}
 			host, err := ParseHost(item)

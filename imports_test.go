@@ -35,7 +35,7 @@ var mayImport = map[string]string{
 	"internal/status":     "store internal/collection",
 	"internal/seedsearch": "seeds",
 	"internal/metrics":    "crawler",
-	"internal/neural":     "features",
+	"internal/neural":     "features internal/demo",
 	"store":               "features",
 	"topic":               "features",
 	"internal/meaning":    "features",

@@ -119,6 +119,7 @@ func neuralOptions() (o neural.Options, err error) {
 			return o, misuse("BOWERBIRD_THREADS is %q: give a number from 1 up", threads)
 		}
 	}
+	o.Exact = isOn(os.Getenv("BOWERBIRD_EXACT"))
 	o.Offline = isOn(os.Getenv("BOWERBIRD_OFFLINE"))
 	o.Hub = hub.Client{Endpoint: os.Getenv("HF_ENDPOINT"), Token: strings.TrimSpace(os.Getenv("HF_TOKEN"))}
 	o.Index = func() (pypi.Settings, error) { return pypi.ReadSettings(os.Getenv) }

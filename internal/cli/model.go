@@ -19,9 +19,13 @@ func (a *app) modelCommand() *cobra.Command {
 	cmd.Long = `A neural descriptor tells apart what colour and texture cannot, such as one species
 from another, but takes a fraction of a second of CPU time for each picture. It
 needs a model and ONNX Runtime, which are kept in your cache folder. The model
-siglip2 also reads text, and dinov2 is smaller and faster.
+siglip2 also reads text, and dinov2 is smaller.
+
+siglip2 runs in a quick form, in 8 bits, if that agrees with the exact form on your
+CPU. Pictures described by either form can share a collection.
 
   BOWERBIRD_CACHE        another folder for them
+  BOWERBIRD_EXACT        1 forbids the quick form
   BOWERBIRD_OFFLINE      1 forbids all downloads of them
   BOWERBIRD_ONNXRUNTIME  another copy of the runtime's shared library
   BOWERBIRD_THREADS      threads for inference (default: one for each core)
@@ -74,6 +78,11 @@ func (a *app) getModel(ctx context.Context, cache *neural.Cache, args []string) 
 	} else if _, err := cache.Descriptor(model.Name); err != nil {
 		return err
 	} else {
+		if model.Form, err = cache.ChooseForm(ctx, model.Name); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			a.stderr.say("The slower, exact form will run, since the quick one could not be tried: %v.", err)
+		}
 		a.stderr.say("The model %s is ready: use it with --descriptor %[1]s.", model.Name)
 	}
 	if a.json {
@@ -86,6 +95,8 @@ func (a *app) modelListCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "list",
 		Short:   "List the models that are downloaded, and those that can be",
+		Long: `List shows the models that are downloaded, and those that can be. FORM says how each
+runs on this machine: quick or exact, or untried until its first use or "model get".`,
 		Example: "  bowerbird model list",
 		Args:    takes(0, 0),
 		RunE:    a.runsOnModels(a.listModels),
@@ -108,11 +119,11 @@ func (a *app) listModels(_ context.Context, cache *neural.Cache, _ []string) err
 	if _, err := cache.Runtime(); err != nil {
 		a.stderr.say("%v.", err)
 	}
-	return list(a, found, []string{"MODEL", "SIZE", "SHA-256", "SOURCE", "FILE"}, func(m neural.Model) []string {
+	return list(a, found, []string{"MODEL", "SIZE", "FORM", "SHA-256", "SOURCE", "FILE"}, func(m neural.Model) []string {
 		if !m.Downloaded {
-			return []string{m.Name, "-", "-", m.Source, "not downloaded"}
+			return []string{m.Name, "-", "-", "-", m.Source, "not downloaded"}
 		}
-		return []string{m.Name, glossary.Size(m.Bytes), fmt.Sprintf("%.16s", m.SHA256), cmp.Or(m.Source, "-"), m.File}
+		return []string{m.Name, glossary.Size(m.Bytes), string(m.Form), fmt.Sprintf("%.16s", m.SHA256), cmp.Or(m.Source, "-"), m.File}
 	})
 }
 

@@ -22,6 +22,7 @@ type descriptor struct {
 	stamp        stamp
 	preprocessor preprocessor
 	queue        *queue
+	file         func() string // the ONNX file to load, once the runtime is
 
 	mu      sync.Mutex
 	session *session // nil until the first picture
@@ -29,6 +30,7 @@ type descriptor struct {
 
 func (c *Cache) openDescriptor(name, folder string) (d *descriptor, err error) {
 	d = &descriptor{name: name, cache: c}
+	d.file = func() string { return d.stamp.File.Path }
 	if d.stamp, err = c.stamp(folder); err != nil {
 		return nil, err
 	}
@@ -104,7 +106,7 @@ func (d *descriptor) load() (s *session, err error) {
 	if err := d.readyToLoad(); err != nil {
 		return nil, err
 	}
-	d.session, err = newSession(d.stamp.File.Path, d.stamp.Signature, forThroughput)
+	d.session, err = newSession(d.file(), d.stamp.Signature, forThroughput)
 	return d.session, err
 }
 

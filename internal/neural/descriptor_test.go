@@ -42,7 +42,7 @@ func wantError(t *testing.T, err error, words string) {
 
 func withRuntime(t *testing.T) Options {
 	t.Helper()
-	return Options{Folder: t.TempDir(), Runtime: neuraltest.Runtime(t), Threads: 1}
+	return Options{Folder: t.TempDir(), Runtime: neuraltest.Runtime(t), Threads: 1, Exact: true}
 }
 
 func openIn(o Options, name string) *descriptor {

@@ -34,6 +34,7 @@ type Model struct {
 	File       string `json:"file"`
 	Bytes      int64  `json:"bytes"`
 	SHA256     string `json:"sha256"`
+	Form       Form   `json:"form,omitempty"` // in which it runs here, if it is downloaded
 }
 
 // Model tells of one of the models that Names lists.
@@ -46,9 +47,13 @@ func (c *Cache) Model(name string) (Model, error) {
 		return Model{}, fmt.Errorf("model %s: %w", name, err)
 	}
 	source, _ := os.ReadFile(filepath.Join(c.modelFolder(name), sourceFile)) // a user's own folder has none
+	form := Exact
+	if folder := c.modelFolder(name); siglip2.IsIn(folder) {
+		form = c.quickForm(folder, s).chosen()
+	}
 	return Model{
 		Name: name, Source: strings.TrimSpace(string(source)), Downloaded: true,
-		File: s.File.Path, Bytes: cmp.Or(s.TotalBytes, s.File.Bytes), SHA256: s.SHA256,
+		File: s.File.Path, Bytes: cmp.Or(s.TotalBytes, s.File.Bytes), SHA256: s.SHA256, Form: form,
 	}, nil
 }
 
@@ -99,7 +104,8 @@ func stampSigLIP2(folder string) (s stamp, err error) {
 	if s.SHA256, s.TotalBytes, err = siglip2.Identify(folder); err != nil {
 		return stamp{}, err
 	}
-	s.Signature = signature{Input: siglip2.PictureInput, Output: siglip2.Output, Batch: maxBatch, Size: siglip2.Width}
+	// In the quick form, a vector would depend on the other pictures in its batch.
+	s.Signature = signature{Input: siglip2.PictureInput, Output: siglip2.Output, Batch: 1, Size: siglip2.Width}
 	s.File, err = stateOf(filepath.Join(folder, siglip2.PictureFile))
 	return s, err
 }

@@ -2,7 +2,8 @@
 //
 // A model is a folder with an ONNX file and a preprocessor_config.json. Those in
 // the user's cache go by their folder's name, any other by its absolute path.
-// The folder of siglip2 holds a second model as well, for text.
+// The folder of siglip2 holds a second model as well, for text. Both have a quick
+// [Form], which is made in the cache and runs where it agrees with the exact one.
 //
 //   - A descriptor's version depends only on the model's files and the
 //     preprocessing, so it is the same on every machine.
@@ -37,6 +38,7 @@ type Options struct {
 	Folder  string // the cache; it need not exist
 	Runtime string // the runtime's shared library; "" is the one in the cache
 	Threads int    // for each model's inference; 0 is one per core
+	Exact   bool   // forbids the quick form
 
 	Offline bool // forbids downloads
 	Hub     hub.Client

@@ -86,7 +86,7 @@ func TestTextsMatchTheReference(t *testing.T) {
 	for _, r := range all {
 		texts = append(texts, r.Text)
 	}
-	vectors := must(m.Encode(t.Context(), texts...)) // more than one batch
+	vectors := must(m.Encode(t.Context(), texts...))
 	for i, r := range all {
 		wantCosine(t, r, vectors[i], 0.999)
 	}

@@ -16,6 +16,8 @@ const maxBatch = 4
 // embeddingOutputs are the outputs that hold an embedding, best first.
 var embeddingOutputs = []string{"image_embeds", "pooler_output", "last_hidden_state"}
 
+var errNotFinite = errors.New("the model's output is not finite")
+
 // A signature says how to call a model, and what comes back.
 type signature struct {
 	Input, Output string
@@ -47,24 +49,24 @@ func readSignature(path string) (signature, error) {
 
 // A tuning says how a session spends its time.
 type tuning struct {
-	threads  int // for each call
-	settings map[string]string
+	threads int // for each call
+	// inPlace uses the weights where they are mapped. Rearranging float32 ones takes longer than a few calls.
+	inPlace bool
 }
 
 // forThroughput runs each call on its caller's thread alone: calls side by side
 // use cores better than one call spread over them.
 var forThroughput = tuning{threads: 1}
 
-// forLatency suits a process that may make one call only. The weights are used
-// where they are mapped, since rearranging them takes longer than a few calls.
-func forLatency(threads int) tuning {
-	return tuning{threads, map[string]string{"session.disable_prepacking": "1", "session.intra_op.allow_spinning": "0"}}
-}
-
 func (t tuning) apply(options *ort.SessionOptions) error {
-	err := options.SetIntraOpNumThreads(t.threads)
-	for key, value := range t.settings {
-		err = errors.Join(err, options.AddSessionConfigEntry(key, value))
+	err := errors.Join(
+		options.SetIntraOpNumThreads(t.threads),
+		options.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"),
+		// On x86 without VNNI, the usual int8 products saturate. This picks slower ones there.
+		options.AddSessionConfigEntry("session.x64quantprecision", "1"),
+	)
+	if t.inPlace {
+		err = errors.Join(err, options.AddSessionConfigEntry("session.disable_prepacking", "1"))
 	}
 	return err
 }
@@ -142,7 +144,7 @@ func normalize(vector []float32) error {
 	v := blas32.Vector{N: len(vector), Inc: 1, Data: vector}
 	length := math.Sqrt(blas32.DDot(v, v))
 	if math.IsNaN(length) || math.IsInf(length, 0) {
-		return errors.New("the model's output is not finite")
+		return errNotFinite
 	}
 	if length > 0 {
 		blas32.Scal(float32(1/length), v)

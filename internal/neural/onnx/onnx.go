@@ -1,5 +1,5 @@
-// Package onnx writes models in the ONNX file format, as far as a graph of
-// standard operators needs it. The same calls always give the same bytes.
+// Package onnx writes models in the ONNX file format, as far as a
+// transformer needs it. The same calls always give the same bytes.
 package onnx
 
 import (
@@ -13,11 +13,13 @@ import (
 const (
 	irVersion = 11
 	opset     = 23 // the first with Attention
+
+	runtimeDomain = "com.microsoft" // of ONNX Runtime's own operators
 )
 
 // The values of TensorProto.DataType and AttributeProto.AttributeType.
 const (
-	float32Elements, int64Elements                               = 1, 7
+	float32Elements, int8Elements, int64Elements                 = 1, 3, 7
 	floatAttribute, intAttribute, stringAttribute, intsAttribute = 1, 2, 3, 7
 )
 
@@ -29,8 +31,9 @@ type Value string
 
 // A Graph is a model under construction. The zero value is empty.
 type Graph struct {
-	fields message // of its GraphProto
-	values int
+	fields       message // of its GraphProto
+	values       int
+	needsRuntime bool // it has an operator in runtimeDomain
 
 	external externalFile
 }
@@ -43,16 +46,23 @@ func (g *Graph) Input(name string, shape ...int) Value {
 
 // Output declares v, of float32 values, as an output.
 func (g *Graph) Output(name string, v Value, shape ...int) {
-	g.node("Identity", []Value{v}, Value(name), nil)
+	g.node("", "Identity", []Value{v}, Value(name), nil)
 	g.fields = g.fields.bytes(12, valueInfo(name, shape))
 }
 
 // Floats adds a constant, given as little-endian float32 values.
 func (g *Graph) Floats(data []byte, shape ...int) Value {
+	return g.weights(float32Elements, data, shape)
+}
+
+// Int8s adds a constant of signed bytes.
+func (g *Graph) Int8s(data []byte, shape ...int) Value { return g.weights(int8Elements, data, shape) }
+
+func (g *Graph) weights(elements int, data []byte, shape []int) Value {
 	if g.external.w != nil {
-		return g.constant(float32Elements, shape, g.external.store(data))
+		return g.constant(elements, shape, g.external.store(data))
 	}
-	return g.constant(float32Elements, shape, inline(data))
+	return g.constant(elements, shape, inline(data))
 }
 
 // Ints adds a constant vector, such as a shape.
@@ -72,15 +82,27 @@ func (g *Graph) Op(operator string, inputs ...Value) Value {
 // OpWith applies an operator that has one result.
 func (g *Graph) OpWith(operator string, attributes []Attribute, inputs ...Value) Value {
 	result := g.newValue()
-	g.node(operator, inputs, result, attributes)
+	g.node("", operator, inputs, result, attributes)
+	return result
+}
+
+// RuntimeOp is Op for an operator that only ONNX Runtime has.
+func (g *Graph) RuntimeOp(operator string, inputs ...Value) Value {
+	result := g.newValue()
+	g.node(runtimeDomain, operator, inputs, result, nil)
+	g.needsRuntime = true
 	return result
 }
 
 // Model returns the contents of an ONNX file that holds the graph.
 func (g *Graph) Model(name string) []byte {
-	return message{}.int(1, irVersion).text(2, "bowerbird").
+	model := message{}.int(1, irVersion).text(2, "bowerbird").
 		bytes(7, g.fields.text(2, name)).
 		bytes(8, message{}.int(2, opset))
+	if g.needsRuntime {
+		model = model.bytes(8, message{}.text(1, runtimeDomain).int(2, 1))
+	}
+	return model
 }
 
 func (g *Graph) newValue() Value {
@@ -97,12 +119,15 @@ func (g *Graph) constant(elements int, shape []int, content message) Value {
 // inline returns the field of a TensorProto that holds its data.
 func inline(data []byte) message { return message{}.bytes(9, data) }
 
-func (g *Graph) node(operator string, inputs []Value, output Value, attributes []Attribute) {
+func (g *Graph) node(domain, operator string, inputs []Value, output Value, attributes []Attribute) {
 	var node message
 	for _, input := range inputs {
 		node = node.text(1, string(input))
 	}
 	node = node.text(2, string(output)).text(4, operator)
+	if domain != "" {
+		node = node.text(7, domain)
+	}
 	for _, attribute := range attributes {
 		node = node.bytes(5, attribute)
 	}

@@ -17,37 +17,36 @@ import (
 // Convert writes the towers and the table of tokens into a folder that holds the
 // makers' TokenizerFile. It has one tensor in memory at a time.
 func Convert(weights *safetensors.File, folder string) error {
-	c := &converter{weights: weights, folder: folder}
-	c.tower(PictureFile, "picture.weights", pictureTower)
-	c.tower(TextFile, "text.weights", textTower)
-	c.write(tableFile, c.copyTable)
+	c := &converter{folder: folder}
+	for _, t := range towers {
+		c.tower(t, &transformer.Network{Architecture: architecture, Weights: weights})
+	}
+	c.write(tableFile, func(w io.Writer) error { return copyTable(w, weights) })
 	c.list(TokenizerFile)
 	return c.finish()
 }
 
 // A converter keeps its first error, and does nothing after it.
 type converter struct {
-	weights *safetensors.File
-	folder  string
-	parts   []part
-	err     error
+	folder string
+	parts  []part
+	err    error
 }
 
-func (c *converter) tower(graphFile, weightsFile string, build func(*transformer.Network)) {
-	n := &transformer.Network{Architecture: architecture, Weights: c.weights}
-	c.write(weightsFile, func(w io.Writer) error {
-		n.StoreApart(weightsFile, w)
-		build(n)
+func (c *converter) tower(t tower, n *transformer.Network) {
+	c.write(t.weightsFile, func(w io.Writer) error {
+		n.StoreApart(t.weightsFile, w)
+		t.build(n)
 		return n.Err()
 	})
-	c.write(graphFile, func(w io.Writer) error {
+	c.write(t.graphFile, func(w io.Writer) error {
 		_, err := w.Write(n.Model("siglip2-base"))
 		return err
 	})
 }
 
-func (c *converter) copyTable(w io.Writer) error {
-	table, err := c.weights.Section("text_model.embeddings.token_embedding.weight", vocabularySize, Width)
+func copyTable(w io.Writer, weights *safetensors.File) error {
+	table, err := weights.Section("text_model.embeddings.token_embedding.weight", vocabularySize, Width)
 	if err != nil {
 		return err
 	}

@@ -28,8 +28,9 @@ func twoTensors(t *testing.T, data string) *safetensors.File {
 // convertTiny does to one small tower what Convert does, and returns the folder's hash.
 func convertTiny(t *testing.T, folder, data, vocabulary string) string {
 	put(t, folder, TokenizerFile, []byte(vocabulary))
-	c := &converter{weights: twoTensors(t, data), folder: folder}
-	c.tower(TextFile, "text.weights", func(n *transformer.Network) { n.Output(Output, n.Op("Add", n.Weight("a", 1), n.Weight("b", 2)), 2) })
+	c := &converter{folder: folder}
+	sum := func(n *transformer.Network) { n.Output(Output, n.Op("Add", n.Weight("a", 1), n.Weight("b", 2)), 2) }
+	c.tower(tower{TextFile, "text.weights", sum}, &transformer.Network{Weights: twoTensors(t, data)})
 	c.list(TokenizerFile)
 	if err := c.finish(); err != nil {
 		t.Fatal(err)

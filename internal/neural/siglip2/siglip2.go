@@ -42,6 +42,13 @@ var architecture = transformer.Architecture{
 	Query: ".self_attn.q_proj", Key: ".self_attn.k_proj", Value: ".self_attn.v_proj", Projection: ".self_attn.out_proj",
 }
 
+type tower struct {
+	graphFile, weightsFile string
+	build                  func(*transformer.Network)
+}
+
+var towers = []tower{{PictureFile, "picture.weights", pictureTower}, {TextFile, "text.weights", textTower}}
+
 func pictureTower(n *transformer.Network) {
 	pixels := n.Input(PictureInput, onnx.Batch, 3, inputSide, inputSide)
 	tokens := n.Sequence(n.Patches("vision_model.embeddings.patch_embedding", pixels, patchSide), grid)

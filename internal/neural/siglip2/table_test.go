@@ -23,13 +23,13 @@ func (c *countingTable) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 func TestOnlyTheRowsOfATextsTokensAreReadAndEachOnce(t *testing.T) {
-	table, texts := new(countingTable), []Tokens{{7, vocabularySize - 1, 7, endToken}, {9, 7, endToken}}
-	input, err := readRows(table, texts)
-	if want := []int64{7, vocabularySize - 1, endToken, 0, 9}; err != nil || !slices.Equal(table.rows, want) {
+	table, text := new(countingTable), Tokens{7, vocabularySize - 1, 7, endToken}
+	input, err := readRows(table, text)
+	if want := []int64{7, vocabularySize - 1, endToken, 0}; err != nil || !slices.Equal(table.rows, want) {
 		t.Fatalf("read the rows %v (%v), want %v", table.rows, err, want)
 	}
 	var want []float32
-	for _, token := range slices.Concat(texts[0][:], texts[1][:]) {
+	for _, token := range text {
 		want = append(want, slices.Repeat([]float32{float32(token)}, Width)...)
 	}
 	if !slices.Equal(input, want) {
@@ -40,6 +40,6 @@ func TestOnlyTheRowsOfATextsTokensAreReadAndEachOnce(t *testing.T) {
 func TestATableThatIsCutShortIsNamed(t *testing.T) {
 	folder := t.TempDir()
 	put(t, folder, tableFile, make([]byte, 3*rowBytes-1))
-	_, err := Embed(folder, []Tokens{{2, endToken}})
+	_, err := Embed(folder, Tokens{2, endToken})
 	wantError(t, err, "tokens.weights is missing or damaged")
 }

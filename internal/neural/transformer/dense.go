@@ -9,10 +9,11 @@ import (
 type Dense struct {
 	in, out      int
 	matrix, bias []byte // float32; the matrix has a row for each output
+	afterGELU    bool
 }
 
 func (n *Network) dense(name string, in, out int) Dense {
-	return Dense{in, out, n.tensor(name+".weight", out, in), n.tensor(name+".bias", out)}
+	return Dense{in: in, out: out, matrix: n.tensor(name+".weight", out, in), bias: n.tensor(name+".bias", out)}
 }
 
 // Projections returns the layers for queries, keys and values that PyTorch's
@@ -22,7 +23,7 @@ func (n *Network) Projections(name string) (layers [3]Dense) {
 	matrices, biases := n.tensor(name+".in_proj_weight", rows, n.Width), n.tensor(name+".in_proj_bias", rows)
 	for i := range layers {
 		part := func(all []byte) []byte { return all[i*len(all)/len(layers) : (i+1)*len(all)/len(layers)] }
-		layers[i] = Dense{n.Width, n.Width, part(matrices), part(biases)}
+		layers[i] = Dense{in: n.Width, out: n.Width, matrix: part(matrices), bias: part(biases)}
 	}
 	return layers
 }
@@ -34,6 +35,9 @@ func (n *Network) Linear(name string, x onnx.Value) onnx.Value {
 
 // Apply applies a layer. Every product with a matrix of weights is made here.
 func (n *Network) Apply(layer Dense, x onnx.Value) onnx.Value {
+	if n.Exact != nil {
+		return n.applyQuick(layer, x)
+	}
 	matrix := n.Floats(transpose(layer.matrix, layer.in), layer.in, layer.out)
 	return n.Op("Add", n.Op("MatMul", x, matrix), n.Floats(layer.bias, layer.out))
 }

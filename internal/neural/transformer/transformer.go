@@ -1,10 +1,13 @@
 // Package transformer writes the parts that transformers share as an ONNX graph,
 // from weights named and laid out as in the transformers library.
 //
-// Weights are moved but never computed with, so every machine writes the same
-// bytes, and thus stamps its vectors with the same hash. Any change to a graph,
-// even to the order of the calls that build it, changes that hash, and makes
-// whoever gets the model again re-embed their pictures.
+// In the exact form, weights are moved but never computed with, so every machine
+// writes the same bytes, and thus stamps its vectors with the same hash. Any change
+// to a graph, even to the order of the calls that build it, changes that hash, and
+// makes whoever gets the model again re-embed their pictures.
+//
+// The same calls write the quick form, whose dense layers are in int8, from the
+// constants that the exact form stored. It has no part in the hash.
 package transformer
 
 import (
@@ -34,7 +37,10 @@ type Architecture struct {
 type Network struct {
 	onnx.Graph
 	Architecture
+
+	// One of these is set, to write the exact form or the quick one.
 	Weights *safetensors.File
+	Exact   *onnx.Stored
 
 	err error
 }
@@ -81,7 +87,9 @@ func (n *Network) Perceptron(name string, x onnx.Value) onnx.Value {
 		approximation = append(approximation, onnx.String("approximate", "tanh"))
 	}
 	hidden := n.Apply(n.dense(name+".fc1", n.Width, widening*n.Width), x)
-	return n.Apply(n.dense(name+".fc2", widening*n.Width, n.Width), n.OpWith("Gelu", approximation, hidden))
+	second := n.dense(name+".fc2", widening*n.Width, n.Width)
+	second.afterGELU = true
+	return n.Apply(second, n.OpWith("Gelu", approximation, hidden))
 }
 
 // Normalize is a layer normalisation.
@@ -127,11 +135,14 @@ func (n *Network) Embedding(name string, token onnx.Value) {
 
 // Weight adds a tensor of the weights to the graph.
 func (n *Network) Weight(name string, shape ...int) onnx.Value {
+	if n.Exact != nil {
+		return n.Floats(n.stored(shape...), shape...)
+	}
 	return n.Floats(n.tensor(name, shape...), shape...)
 }
 
 func (n *Network) tensor(name string, shape ...int) (data []byte) {
-	if n.err == nil {
+	if n.err == nil && n.Weights != nil {
 		data, n.err = n.Weights.Tensor(name, shape...)
 	}
 	return data

@@ -1,6 +1,7 @@
 package transformer
 
 import (
+	"bytes"
 	"strings"
 	"testing"
 
@@ -12,6 +13,16 @@ import (
 func TestTranspose(t *testing.T) {
 	if got := string(transpose([]byte("aaaabbbbccccddddeeeeffff"), 3)); got != "aaaaddddbbbbeeeeccccffff" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestEachColumnIsQuantizedToItsOwnScale(t *testing.T) {
+	levels, scales := quantize(encode(
+		254, 0, -15.875,
+		-5.2, 0, 1,
+	), 3)
+	if want := []byte{127, 0, 256 - 127, 256 - 3, 0, 8}; !bytes.Equal(levels, want) || !bytes.Equal(scales, encode(2, 0, 0.125)) {
+		t.Errorf("got the levels %v and the scales %x", levels, scales)
 	}
 }
 

@@ -11,7 +11,8 @@ import (
 	"bowerbird/internal/neural/siglip2"
 )
 
-// trustedCosine is the least that any sample's two vectors may have.
+// trustedCosine is the least that any sample's two vectors may have. With VNNI the least
+// is 0.994. With AVX2 alone, where sums of int8 products can saturate, it is 0.993.
 const trustedCosine = 0.98
 
 var (

@@ -62,8 +62,6 @@ func (t tuning) apply(options *ort.SessionOptions) error {
 	err := errors.Join(
 		options.SetIntraOpNumThreads(t.threads),
 		options.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"),
-		// On x86 without VNNI, the usual int8 products saturate. This picks slower ones there.
-		options.AddSessionConfigEntry("session.x64quantprecision", "1"),
 	)
 	if t.inPlace {
 		err = errors.Join(err, options.AddSessionConfigEntry("session.disable_prepacking", "1"))

@@ -28,6 +28,7 @@ func newModelUser(t *testing.T, runtime string) modelUser {
 	t.Setenv("BOWERBIRD_ONNXRUNTIME", runtime)
 	t.Setenv("BOWERBIRD_THREADS", "")
 	t.Setenv("BOWERBIRD_OFFLINE", "")
+	t.Setenv("BOWERBIRD_EXACT", "")
 	return modelUser{t, t.TempDir()}
 }
 
@@ -64,6 +65,23 @@ func TestWithoutAModelTheNextStepIsNamed(t *testing.T) {
 	t.Setenv("BOWERBIRD_THREADS", "many")
 	u.wants(exitBadUsage, "BOWERBIRD_THREADS", "model", "list")
 	u.wants(exitDone, "Added 1 picture", "add", photos)
+}
+
+func TestTheFormOfAModelIsTold(t *testing.T) {
+	model := neuraltest.SigLIP2(t)
+	u := newModelUser(t, neuraltest.Runtime(t))
+	cache := os.Getenv("BOWERBIRD_CACHE")
+	if err := errors.Join(
+		os.Mkdir(filepath.Join(cache, "models"), 0o755),
+		os.Symlink(model, filepath.Join(cache, "models", "siglip2")),
+		os.WriteFile(filepath.Join(cache, "quick"), nil, 0o644), // so that the quick form cannot be written
+	); err != nil {
+		t.Fatal(err)
+	}
+	u.wants(exitDone, "untried", "model", "list")
+	u.wants(exitDone, "exact form will run", "model", "get", "siglip2")
+	t.Setenv("BOWERBIRD_EXACT", "1")
+	u.wants(exitDone, `"form":"exact"`, "model", "list", "--json")
 }
 
 func TestModelGetHonoursTheEndpointAndToken(t *testing.T) {

@@ -74,14 +74,14 @@ func sampleRows(folder string) (samples, error) {
 }
 
 func (s samples) leastCosine(exact, quick string) (float32, error) {
-	want, err := s.embed(exact, tuning{threads: 1, inPlace: true})
-	if err != nil {
-		return 0, err
-	}
-	got, err := s.embed(quick, forThroughput)
+	got, err := s.embed(quick, forThroughput) // first, in case the runtime cannot run it at all
 	if errors.Is(err, errNotFinite) {
 		return 0, nil
 	}
+	if err != nil {
+		return 0, err
+	}
+	want, err := s.embed(exact, tuning{threads: 1, inPlace: true})
 	if err != nil {
 		return 0, err
 	}

@@ -2,7 +2,7 @@
 
 The reference is Pillow, and the transformers library's processors and PyTorch
 models. The program decodes, resizes and infers in its own way, so this checks
-its preprocessing and its conversion of the weights together.
+its preprocessing and its conversion of the weights together, in the exact form.
 
 With --save, the reference goes into the folder as DESCRIPTOR.json, for the Go
 tests. That of siglip2 also has the tokens and vectors of some texts.
@@ -121,7 +121,8 @@ def save(descriptor: str, vectors: dict[Path, Vector], folder: Path) -> None:
 def program_vectors(descriptor: str, photos: list[Path]) -> dict[Path, Vector]:
     program = os.environ.get("BOWERBIRD", "bin/bowerbird")
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([program, "--dir", folder, "add", "--descriptor", descriptor, *photos], check=True)
+        exact = {**os.environ, "BOWERBIRD_EXACT": "1"}
+        subprocess.run([program, "--dir", folder, "add", "--descriptor", descriptor, *photos], check=True, env=exact)
         with closing(sqlite3.connect(next(Path(folder).glob("*.db")))) as database:
             rows = database.execute("SELECT source, data FROM images JOIN vectors ON image_id = id").fetchall()
     return {Path(source): np.frombuffer(data, np.float32) for source, data in rows}

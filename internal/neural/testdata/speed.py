@@ -38,7 +38,7 @@ def for_dinov2(photo: Image.Image) -> NDArray[np.float64]:
     width, height = (side * 256 // min(photo.size) for side in photo.size)
     left, top = (width - SIDE) // 2, (height - SIDE) // 2
     crop = photo.resize((width, height), Image.Resampling.BICUBIC).crop((left, top, left + SIDE, top + SIDE))
-    return (np.asarray(crop, np.float64) / 255 - np.array([0.485, 0.456, 0.406])) / np.array([0.229, 0.224, 0.225])
+    return np.asarray((np.asarray(crop) / 255 - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225], np.float64)
 
 
 def for_siglip2(photo: Image.Image) -> NDArray[np.float64]:

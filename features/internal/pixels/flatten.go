@@ -11,6 +11,10 @@ import (
 // Flatten fills dst with src, resized and composited on white. It never holds
 // more than three converted rows of src, however large that is.
 func Flatten(dst *image.NRGBA, src image.Image) {
+	if opaque, ok := src.(Opaque); ok {
+		ResizeInto(dst, opaque.NRGBA)
+		return
+	}
 	size := src.Bounds().Size()
 	if planar, ok := src.(*image.YCbCr); ok && size != dst.Rect.Size() {
 		// Converting colours after shrinking converts far fewer of them.

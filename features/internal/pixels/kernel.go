@@ -5,7 +5,7 @@ const unit = 256
 
 // A triple weighs three neighbouring old samples. One is enough to shrink by up
 // to two, which is all that is left to do after a JPEG's scaled decoding.
-// Samples past the end of the axis have weight zero.
+// Samples past the end of the axis have weight zero. blend_cgo.go repeats the layout.
 type triple struct {
 	first   int
 	weights [3]uint64

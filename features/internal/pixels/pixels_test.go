@@ -1,6 +1,7 @@
 package pixels
 
 import (
+	"bytes"
 	"image"
 	"image/color"
 	"image/draw"
@@ -122,5 +123,20 @@ func BenchmarkResize(b *testing.B) {
 	src, dst := image.NewNRGBA(image.Rect(0, 0, 384, 256)), image.NewNRGBA(image.Rect(0, 0, 256, 171))
 	for b.Loop() {
 		ResizeInto(dst, src)
+	}
+}
+
+func TestWholePicturesResizeLikeStreamedOnes(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	whole := image.NewNRGBA(image.Rect(0, 0, 120, 120))
+	fillRandomly(random, whole.Pix)
+	side := func() int { return 1 + random.IntN(1+random.IntN(120)) }
+	for range 500 {
+		src := whole.SubImage(image.Rect(120-side(), 120-side(), 120, 120)).(*image.NRGBA)
+		want := image.NewNRGBA(image.Rect(0, 0, side(), side()))
+		resample(gridOf(want), src.Rect.Size(), gridOf(src).row)
+		if got := Resize(src, want.Rect.Dx(), want.Rect.Dy()); !bytes.Equal(got.Pix, want.Pix) {
+			t.Fatalf("%v to %v differs", src.Rect.Size(), want.Rect.Size())
+		}
 	}
 }

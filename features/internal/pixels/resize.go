@@ -18,7 +18,11 @@ func Resize(src *image.NRGBA, w, h int) *image.NRGBA {
 
 // ResizeInto is Resize into a picture that the caller supplies.
 func ResizeInto(dst, src *image.NRGBA) {
-	resample(gridOf(dst), src.Rect.Size(), gridOf(src).row)
+	if src.Rect.Empty() || dst.Rect.Empty() || src.Rect.Size() == dst.Rect.Size() {
+		resample(gridOf(dst), src.Rect.Size(), gridOf(src).row)
+		return
+	}
+	resampleWhole(gridOf(dst), gridOf(src))
 }
 
 // Fit returns size scaled down so that its longer side is at most longerSide.

@@ -34,6 +34,7 @@ type canvas struct {
 	colours                    []softColour
 	patterns                   []cellPatterns
 	luma, redGreen, yellowBlue plane // opponent colours, in 8-bit levels
+	smooth, fine               plane // luma blurred, and what that takes away
 	saturation                 plane
 	edges                      edgePlanes
 	shading                    [subjectTraits]plane
@@ -108,7 +109,7 @@ func (c *canvas) markRegions() {
 	}
 }
 
-// newPlane returns a zeroed plane that is valid until the canvas is released.
+// newPlane returns a plane of arbitrary contents, valid until the canvas is released.
 func (c *canvas) newPlane() plane {
 	if c.planesUsed == len(c.planes) {
 		c.planes = append(c.planes, nil)
@@ -116,7 +117,6 @@ func (c *canvas) newPlane() plane {
 	p := withLength(c.planes[c.planesUsed], c.w*c.h)
 	c.planes[c.planesUsed] = p
 	c.planesUsed++
-	clear(p)
 	return p
 }
 

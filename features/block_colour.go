@@ -14,7 +14,11 @@ func borderColour(c *canvas, out []float32) {
 
 // groundColour looks at the lower half, and most at the bottom.
 func groundColour(c *canvas, out []float32) {
-	c.colourHistogram(c.mapped(c.depth, func(depth float32) float32 { return max(0, 2*depth-1) }), out)
+	ground := c.newPlane()
+	for i, depth := range c.depth {
+		ground[i] = max(0, 2*depth-1)
+	}
+	c.colourHistogram(ground, out)
 }
 
 func (c *canvas) measureColours() {

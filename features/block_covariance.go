@@ -36,6 +36,8 @@ func subjectCovariance(c *canvas, out []float32) {
 
 // measureShading gathers the traits of colour and of how quickly it changes.
 func (c *canvas) measureShading() {
+	c.smooth = c.blurred(c.luma)
+	c.fine = c.difference(c.luma, c.smooth)
 	c.shading = [subjectTraits]plane{
 		c.scaled(c.luma, 1.0/lumaUnit), c.scaled(c.redGreen, 1.0/chromaUnit), c.scaled(c.yellowBlue, 1.0/chromaUnit),
 		c.edges.rightward, c.edges.downward, c.edges.spots,
@@ -45,11 +47,11 @@ func (c *canvas) measureShading() {
 
 // layoutCovariance relates colour and detail to place.
 func layoutCovariance(c *canvas, out []float32) {
-	softChroma := func(level float32) float32 { return signedRoot(level) / 2 }
+	softChroma := func(p plane) plane { return c.scaled(c.signedRoots(p), 0.5) }
 	traits := [layoutTraits]plane{
-		c.scaled(c.luma, 1.0/lumaUnit), c.mapped(c.redGreen, softChroma), c.mapped(c.yellowBlue, softChroma),
+		c.scaled(c.luma, 1.0/lumaUnit), softChroma(c.redGreen), softChroma(c.yellowBlue),
 		c.scaled(c.saturation, 4),
-		c.edges.strength, c.mapped(c.difference(c.luma, c.blurred(c.luma)), signedRoot),
+		c.edges.strength, c.signedRoots(c.fine),
 		c.scaled(c.depth, 3), c.scaled(c.centrality, 3),
 	}
 	c.logCovariance(traits[:], c.everywhere, out)
@@ -57,16 +59,14 @@ func layoutCovariance(c *canvas, out []float32) {
 
 // grainCovariance relates detail of different sizes and directions, in grey.
 func grainCovariance(c *canvas, out []float32) {
-	smooth := c.blurred(c.luma)
-	fine := c.difference(c.luma, smooth)
-	coarse := c.difference(smooth, c.blurred(c.blurred(c.blurred(smooth))))
+	coarse := c.difference(c.smooth, c.blurred(c.blurred(c.blurred(c.smooth))))
 	rightward, downward := c.slopes(c.luma)
 	traits := [grainTraits]plane{
 		c.scaled(c.luma, 1.0/lumaUnit),
 		c.edges.rightward, c.edges.downward, c.edges.diagonal, c.edges.spots,
-		c.mapped(rightward, rootMagnitude), c.mapped(downward, rootMagnitude),
-		c.mapped(fine, rootMagnitude), c.mapped(coarse, rootMagnitude),
-		c.mapped(fine, signedRoot), c.mapped(downward, signedRoot),
+		c.rootMagnitudes(rightward), c.rootMagnitudes(downward),
+		c.rootMagnitudes(c.fine), c.rootMagnitudes(coarse),
+		c.signedRoots(c.fine), c.signedRoots(downward),
 	}
 	c.logCovariance(traits[:], c.everywhere, out)
 }

@@ -69,7 +69,12 @@ func slantOf(g gradient) int32 {
 
 func (c *canvas) measureGradients() {
 	c.gradients = withLength(c.gradients, 4*c.w*c.h)
-	c.edges = edgePlanes{c.newPlane(), c.newPlane(), c.newPlane(), c.newPlane(), c.newPlane()}
+	zeros := func() plane {
+		p := c.newPlane()
+		clear(p)
+		return p
+	}
+	c.edges = edgePlanes{zeros(), zeros(), zeros(), zeros(), zeros()}
 	for y := range 2 * c.h {
 		c.measureGradientRow(y)
 	}

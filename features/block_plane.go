@@ -1,38 +1,36 @@
 package features
 
-import "gonum.org/v1/gonum/blas/blas32"
+import "github.com/viterin/vek/vek32"
 
 // A plane holds one value for each cell of a canvas, row by row.
 type plane []float32
 
-func (p plane) dot(q plane) float32 { return blas32.Dot(asBLAS(p), asBLAS(q)) }
+func (p plane) dot(q plane) float32 { return vek32.Dot(p, q) }
 
 func (p plane) setWeightedDeviations(values plane, mean float32, weights plane) {
-	values, weights = values[:len(p)], weights[:len(p)]
-	for i := range p {
-		p[i] = weights[i] * (values[i] - mean)
-	}
-}
-
-// mapped returns a new plane of f applied to each cell of p.
-func (c *canvas) mapped(p plane, f func(float32) float32) plane {
-	out := c.newPlane()
-	for i, v := range p {
-		out[i] = f(v)
-	}
-	return out
+	vek32.Mul_Inplace(vek32.SubNumber_Into(p, values, mean), weights)
 }
 
 func (c *canvas) scaled(p plane, factor float32) plane {
-	out := c.newPlane()
-	blas32.Axpy(factor, asBLAS(p), asBLAS(out))
+	return vek32.MulNumber_Into(c.newPlane(), p, factor)
+}
+
+func (c *canvas) difference(a, b plane) plane { return vek32.Sub_Into(c.newPlane(), a, b) }
+
+// rootMagnitudes drops the signs, and takes square roots.
+func (c *canvas) rootMagnitudes(p plane) plane {
+	out := vek32.Abs_Into(c.newPlane(), p)
+	vek32.Sqrt_Inplace(out)
 	return out
 }
 
-func (c *canvas) difference(a, b plane) plane {
-	out := c.scaled(b, -1)
-	blas32.Axpy(1, asBLAS(a), asBLAS(out))
-	return out
+// signedRoots is v/(√(|v|+4)+2): linear near zero, where noise lives, and a square root beyond.
+func (c *canvas) signedRoots(p plane) plane {
+	divisors := vek32.Abs_Into(c.newPlane(), p)
+	vek32.AddNumber_Inplace(divisors, 4)
+	vek32.Sqrt_Inplace(divisors)
+	vek32.AddNumber_Inplace(divisors, 2)
+	return vek32.Div_Into(c.newPlane(), p, divisors)
 }
 
 // blurred applies the 3x3 binomial filter.
@@ -70,8 +68,10 @@ func (c *canvas) slopes(p plane) (rightward, downward plane) {
 func (c *canvas) rootSteepness(p plane) plane {
 	out, downward := c.slopes(p)
 	for i, dy := range downward {
-		out[i] = sqrt32(sqrt32(out[i]*out[i] + dy*dy))
+		out[i] = out[i]*out[i] + dy*dy
 	}
+	vek32.Sqrt_Inplace(out)
+	vek32.Sqrt_Inplace(out)
 	return out
 }
 
@@ -79,8 +79,3 @@ func (c *canvas) rootSteepness(p plane) plane {
 func (c *canvas) rowsAround(p plane, y int) (above, row, below plane) {
 	return p[max(y-1, 0)*c.w:][:c.w], p[y*c.w:][:c.w], p[min(y+1, c.h-1)*c.w:][:c.w]
 }
-
-func rootMagnitude(v float32) float32 { return sqrt32(abs32(v)) }
-
-// signedRoot is linear near zero, where noise lives, and a square root beyond.
-func signedRoot(v float32) float32 { return v / (sqrt32(abs32(v)+4) + 2) }

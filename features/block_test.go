@@ -143,7 +143,10 @@ func TestRampSharesBetweenCentres(t *testing.T) {
 
 func TestLogCovarianceOfEqualTraits(t *testing.T) {
 	c := newCanvas(grey(stripes))
-	sign := c.mapped(c.depth, func(depth float32) float32 { return float32(math.Copysign(1, float64(depth-0.5))) })
+	sign := c.newPlane()
+	for i, depth := range c.depth {
+		sign[i] = float32(math.Copysign(1, float64(depth-0.5)))
+	}
 	got := make([]float32, triangle(2))
 	c.logCovariance([]plane{sign, sign}, c.everywhere, got)
 

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/viterin/vek/vek32"
 	"gonum.org/v1/gonum/blas/blas32"
 )
 
@@ -81,7 +82,7 @@ func (s *Space) Project(vector []float32) []float32 {
 	blas32.Axpy(-1, asBLAS(s.mean), asBLAS(centred))
 	projected := make([]float32, s.Dimensions())
 	for i, axis := range s.axes {
-		projected[i] = blas32.Dot(asBLAS(axis), asBLAS(centred))
+		projected[i] = vek32.Dot(axis, centred)
 	}
 	projected[len(s.axes)] = poleHeight
 	blas32.Scal(1/blas32.Nrm2(asBLAS(projected)), asBLAS(projected))

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/viterin/vek/vek32"
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/mat"
@@ -57,12 +58,12 @@ func fitAxes(sample blas32.General) ([][]float32, error) {
 func principalAxes(sample blas32.General, count int, random *rand.Rand) ([][]float32, []float64, error) {
 	basis := randomMatrix(min(count+spareAxes, sample.Rows, sample.Cols), sample.Cols, random)
 	coordinates := zeroMatrix(basis.Rows, sample.Rows)
-	blas32.Gemm(blas.NoTrans, blas.Trans, 1, basis, sample, 0, coordinates)
+	setDots(coordinates, basis, sample)
 	for range subspaceRounds {
 		orthonormalise(matrixRows(coordinates))
 		blas32.Gemm(blas.NoTrans, blas.NoTrans, 1, coordinates, sample, 0, basis)
 		orthonormalise(matrixRows(basis))
-		blas32.Gemm(blas.NoTrans, blas.Trans, 1, basis, sample, 0, coordinates)
+		setDots(coordinates, basis, sample)
 	}
 
 	var eigen mat.EigenSym
@@ -87,6 +88,16 @@ func principalAxes(sample blas32.General, count int, random *rand.Rand) ([][]flo
 	return axes, variances, nil
 }
 
+// setDots sets out to a times the transpose of b, several times faster than gonum does.
+func setDots(out, a, b blas32.General) {
+	left := matrixRows(a)
+	for j, right := range matrixRows(b) {
+		for i := range left {
+			out.Data[i*out.Stride+j] = vek32.Dot(left[i], right)
+		}
+	}
+}
+
 // whiten divides each axis by a power of its variance and keeps their total.
 func whiten(axes [][]float32, variances []float64, power float64) {
 	var before, after float64
@@ -108,7 +119,7 @@ func orthonormalise(rows [][]float32) {
 		before := blas32.Nrm2(row)
 		for range 2 { // The second pass removes what rounding left of the first.
 			for _, earlier := range rows[:i] {
-				blas32.Axpy(-blas32.Dot(row, asBLAS(earlier)), asBLAS(earlier), row)
+				blas32.Axpy(-vek32.Dot(rows[i], earlier), asBLAS(earlier), row)
 			}
 		}
 		if after := blas32.Nrm2(row); after > dependent*before {

@@ -1,6 +1,9 @@
 package topic
 
-import "gonum.org/v1/gonum/blas/blas32"
+import (
+	"github.com/viterin/vek/vek32"
+	"gonum.org/v1/gonum/blas/blas32"
+)
 
 // A point is a vector that remembers its squared length, so that a distance
 // costs one dot product.
@@ -15,8 +18,12 @@ func (p point) squaredDistance(q point) float64 {
 	return float64(max(p.Square+q.Square-2*dot(p.Values, q.Values), 0))
 }
 
+// dot is most of the cost of a score, and gonum's does without AVX.
 func dot(a, b []float32) float32 {
-	return blas32.Implementation().Sdot(len(a), a, 1, b, 1)
+	if len(a) == 0 {
+		return 0
+	}
+	return vek32.Dot(a, b[:len(a)])
 }
 
 // product multiplies two vectors value by value.

@@ -3,7 +3,8 @@ package copies
 import (
 	"cmp"
 	"math"
-	"slices"
+
+	"github.com/viterin/partial"
 )
 
 // A Key is the kind of one of a picture's spots, and the signs of its pattern.
@@ -77,7 +78,7 @@ func (p *pattern) leastCertain() []int {
 	for i := range bits {
 		bits[i] = i
 	}
-	slices.SortFunc(bits, func(a, b int) int { return cmp.Compare(abs(p[a]), abs(p[b])) })
+	partial.SortFunc(bits, doubtfulBits, func(a, b int) int { return cmp.Compare(abs(p[a]), abs(p[b])) })
 	return bits[:doubtfulBits]
 }
 
@@ -106,16 +107,16 @@ func eitherWay(signs Key) Key { return min(signs, signs^oddBits) }
 
 // cheapest returns up to n probes with distinct keys. It reorders all.
 func cheapest(all []probe, n int) []probe {
-	slices.SortFunc(all, func(a, b probe) int { return cmp.Compare(a.cost, b.cost) })
-	var chosen []probe
-	seen := make(map[Key]bool, n)
-	for _, p := range all {
-		if len(chosen) == n {
-			break
+	chosen, seen := make([]probe, 0, n), make(map[Key]bool, n)
+	for len(chosen) < n && len(all) > 0 {
+		next := min(n-len(chosen), len(all))
+		partial.SortFunc(all, next, func(a, b probe) int { return cmp.Compare(a.cost, b.cost) })
+		for _, p := range all[:next] {
+			if !seen[p.key] {
+				seen[p.key], chosen = true, append(chosen, p)
+			}
 		}
-		if !seen[p.key] {
-			seen[p.key], chosen = true, append(chosen, p)
-		}
+		all = all[next:]
 	}
 	return chosen
 }

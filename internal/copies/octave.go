@@ -22,50 +22,22 @@ func newOctave(base plane) *octave {
 	return &o
 }
 
-// response is the size of the Hessian's determinant, scaled so that levels can be compared.
-func response(p plane, blur float64) plane {
-	out, scale := newPlane(p.w, p.h), float32(math.Pow(blur, 4))
-	for y := 1; y < p.h-1; y++ {
-		above, here, below, to := p.row(y-1), p.row(y), p.row(y+1), out.row(y)
-		for x := 1; x < len(here)-1; x++ {
-			xx, yy := here[x-1]+here[x+1]-2*here[x], above[x]+below[x]-2*here[x]
-			xy := (above[x-1] + below[x+1] - above[x+1] - below[x-1]) / 4
-			to[x] = abs(xx*yy-xy*xy) * scale
-		}
-	}
-	return out
-}
-
 // spots returns the peaks of the response, in the octave's own pixels.
 func (o *octave) spots() []spot {
 	var spots []spot
-	least := float32(minStrength * minStrength)
 	for level := 1; level <= levelsPerOctave; level++ {
 		r := o.responses[level]
+		marks := peaks(o.responses[level-1], r, o.responses[level+1], minStrength*minStrength)
 		margin := max(int(blurAt(float64(level))*patternSpan*(0.5-overhang)), 2)
 		for y := margin; y < r.h-margin; y++ {
-			row := r.row(y)
 			for x := margin; x < r.w-margin; x++ {
-				if v := row[x]; v > least && v > row[x-1] && v >= row[x+1] && o.peaks(level, y*r.w+x) {
+				if marks[y*r.w+x] != 0 {
 					spots = append(spots, o.spotAt(level, x, y))
 				}
 			}
 		}
 	}
 	return spots
-}
-
-func (o *octave) peaks(level, i int) bool {
-	value := o.responses[level].pix[i]
-	for _, l := range [...]int{level, level - 1, level + 1} {
-		r := &o.responses[l]
-		for at := i - r.w; at <= i+r.w; at += r.w {
-			if r.pix[at-1] > value || r.pix[at] > value || r.pix[at+1] > value {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 // spotAt places a peak between pixels and levels, by fitting parabolas.

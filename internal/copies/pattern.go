@@ -29,7 +29,14 @@ var waves = [patternLength]wave{
 	{1, 5}, {5, 2}, {2, 5}, {4, 4}, {5, 3}, {3, 5}, {6, 1}, {1, 6},
 }
 
-var cosines = func() (c [patternWaves][patternSamples]float32) {
+// samples lie along one side of a pattern.
+type samples [patternSamples]float32
+
+func (s *samples) dot(t *samples) float32 {
+	return s[0]*t[0] + s[1]*t[1] + s[2]*t[2] + s[3]*t[3] + s[4]*t[4] + s[5]*t[5] + s[6]*t[6] + s[7]*t[7]
+}
+
+var cosines = func() (c [patternWaves]samples) {
 	for f := range c {
 		for i := range c[f] {
 			c[f][i] = float32(math.Cos(math.Pi * float64(f) * (float64(i) + 0.5) / patternSamples))
@@ -40,23 +47,26 @@ var cosines = func() (c [patternWaves][patternSamples]float32) {
 
 func patternAround(p plane, s spot) pattern {
 	step := s.size * patternSpan / patternSamples
-	var rows [patternSamples][patternWaves]float32
-	for j := range rows {
-		for i := range patternSamples {
-			level := p.sample(s.x+(float64(i)-(patternSamples-1)/2.0)*step, s.y+(float64(j)-(patternSamples-1)/2.0)*step)
-			for f := range cosines {
-				rows[j][f] += level * cosines[f][i]
-			}
+	var across, down [patternSamples]gap
+	for i := range patternSamples {
+		offset := (float64(i) - (patternSamples-1)/2.0) * step
+		across[i], down[i] = gapAt(s.x+offset, p.w), gapAt(s.y+offset, p.h)
+	}
+	var rows [patternWaves]samples // by frequency across
+	for j := range down {
+		var levels samples
+		for i := range across {
+			levels[i] = p.between(across[i], down[j])
+		}
+		for f := range cosines {
+			rows[f][j] = levels.dot(&cosines[f])
 		}
 	}
 	var out pattern
 	energy := float32(1e-9)
-	for n, w := range waves {
-		for j := range rows {
-			out[n] += rows[j][w.across] * cosines[w.down][j]
-		}
+	for n, w := range &waves {
 		// Photographs' amplitudes fall with frequency; this evens them out.
-		out[n] *= sqrt(float32(w.across*w.across + w.down*w.down))
+		out[n] = rows[w.across].dot(&cosines[w.down]) * sqrt(float32(w.across*w.across+w.down*w.down))
 		energy += out[n] * out[n]
 	}
 	for n := range out {

@@ -37,12 +37,22 @@ func (p plane) steepness(i int) float32 {
 }
 
 // sample interpolates between pixels, and repeats the edges beyond them.
-func (p plane) sample(x, y float64) float32 {
-	x, y = min(max(x-0.5, 0), float64(p.w-1)), min(max(y-0.5, 0), float64(p.h-1))
-	left, top := int(x), int(y)
-	right, bottom := min(left+1, p.w-1), min(top+1, p.h-1)
-	fx, fy := float32(x)-float32(left), float32(y)-float32(top)
-	return (p.at(left, top)*(1-fx)+p.at(right, top)*fx)*(1-fy) + (p.at(left, bottom)*(1-fx)+p.at(right, bottom)*fx)*fy
+func (p plane) sample(x, y float64) float32 { return p.between(gapAt(x, p.w), gapAt(y, p.h)) }
+
+// A gap is a place between two pixels of one axis.
+type gap struct {
+	before, after int
+	share         float32 // of the way
+}
+
+func gapAt(coordinate float64, pixels int) gap {
+	at := min(max(coordinate-0.5, 0), float64(pixels-1))
+	return gap{int(at), min(int(at)+1, pixels-1), float32(at) - float32(int(at))}
+}
+
+func (p plane) between(x, y gap) float32 {
+	upper, lower := p.pix[y.before*p.w:], p.pix[y.after*p.w:]
+	return (upper[x.before]*(1-x.share)+upper[x.after]*x.share)*(1-y.share) + (lower[x.before]*(1-x.share)+lower[x.after]*x.share)*y.share
 }
 
 func sqrt(v float32) float32 { return float32(math.Sqrt(float64(v))) }

@@ -64,19 +64,27 @@ func findSpots(luma plane, content Region) []spot {
 }
 
 // spreadOut ranks spots so that no busy corner, such as a watermark, takes all the first places.
-func spreadOut(spots []spot, content Region) []spot {
-	byMerit := func(a, b spot) int { return cmp.Compare(b.merit, a.merit) }
+func spreadOut(found []spot, content Region) []spot {
+	spots := make([]*spot, len(found)) // a spot is too large to be sorted quickly
+	for i := range found {
+		spots[i] = &found[i]
+	}
+	byMerit := func(a, b *spot) int { return cmp.Compare(b.merit, a.merit) }
 	slices.SortFunc(spots, byMerit)
 	near := content.Area() / 64 // the square of a distance
-	for i := range spots {
-		better := 0.0
-		for j := range i {
-			if dx, dy := spots[i].x-spots[j].x, spots[i].y-spots[j].y; dx*dx+dy*dy < near {
+	for i, s := range spots {
+		better := 0
+		for _, other := range spots[:i] {
+			if dx, dy := s.x-other.x, s.y-other.y; dx*dx+dy*dy < near {
 				better++
 			}
 		}
-		spots[i].merit /= 1 + crowding*better
+		s.merit /= 1 + crowding*float64(better)
 	}
 	slices.SortFunc(spots, byMerit)
-	return slices.Clone(spots[:min(len(spots), maxSpots)])
+	best := make([]spot, min(len(spots), maxSpots))
+	for i := range best {
+		best[i] = *spots[i]
+	}
+	return best
 }

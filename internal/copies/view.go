@@ -21,57 +21,31 @@ func (p plane) blurred(sigma float64) plane {
 	return p.filter(gaussians(0, 1, p.h, sigma, p.h)).filter(gaussians(0, 1, p.w, sigma, p.w))
 }
 
-// A kernel weighs consecutive rows.
-type kernel struct {
-	first   int
-	weights []float32
+// Each of some kernels weighs consecutive rows.
+type kernels struct {
+	firsts, counts []int32   // of each one's rows
+	weights        []float32 // one kernel's after another's
 }
 
 // gaussians returns n kernels, a step apart, for a plane with so many rows.
-func gaussians(start, step float64, n int, sigma float64, rows int) []kernel {
+func gaussians(start, step float64, n int, sigma float64, rows int) kernels {
 	reach := 2.7 * sigma // leaves out under 1% of the weight
-	kernels, store := make([]kernel, n), make([]float32, 0, n*int(2*reach+2))
+	k := kernels{make([]int32, n), make([]int32, n), make([]float32, 0, n*int(2*reach+2))}
 	decay := math.Exp(-1 / (sigma * sigma))
-	for i := range kernels {
+	for i := range n {
 		centre := min(max(start+(float64(i)+0.5)*step-0.5, 0), float64(rows-1))
 		first, last := max(int(math.Ceil(centre-reach)), 0), min(int(centre+reach), rows-1)
 		// The ratio of neighbouring weights falls by a constant factor, which saves an Exp for each.
 		weight, ratio, sum := 1.0, math.Exp((centre-float64(first)-0.5)/(sigma*sigma)), 0.0
-		begin := len(store)
+		begin := len(k.weights)
 		for range last - first + 1 {
-			store = append(store, float32(weight))
+			k.weights = append(k.weights, float32(weight))
 			sum, weight, ratio = sum+weight, weight*ratio, ratio*decay
 		}
-		kernels[i] = kernel{first, store[begin:]}
-		for j := range kernels[i].weights {
-			kernels[i].weights[j] /= float32(sum)
+		for j := begin; j < len(k.weights); j++ {
+			k.weights[j] /= float32(sum)
 		}
+		k.firsts[i], k.counts[i] = int32(first), int32(len(k.weights)-begin)
 	}
-	return kernels
-}
-
-// filter makes a column from each kernel. As that transposes the plane, two
-// calls filter it both ways.
-func (p plane) filter(kernels []kernel) plane {
-	out := newPlane(len(kernels), p.w)
-	for i, k := range kernels {
-		x := 0
-		for ; x+4 <= p.w; x += 4 { // four independent sums run in parallel
-			var a, b, c, d float32
-			at := k.first*p.w + x
-			for _, weight := range k.weights {
-				four := p.pix[at : at+4 : at+4]
-				a, b, c, d = a+weight*four[0], b+weight*four[1], c+weight*four[2], d+weight*four[3]
-				at += p.w
-			}
-			to := x*out.w + i
-			out.pix[to], out.pix[to+out.w], out.pix[to+2*out.w], out.pix[to+3*out.w] = a, b, c, d
-		}
-		for ; x < p.w; x++ {
-			for j, weight := range k.weights {
-				out.pix[x*out.w+i] += weight * p.at(x, k.first+j)
-			}
-		}
-	}
-	return out
+	return k
 }

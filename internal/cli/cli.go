@@ -42,6 +42,7 @@ type app struct {
 
 // Run runs a command line, without the program's name, and returns its exit status.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	collectLessOften()
 	a := &app{stdout: stdout, stderr: newMessages(stderr), models: modelCache()}
 	root := a.rootCommand()
 	root.SetArgs(spareExclusions(root, args))

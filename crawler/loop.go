@@ -20,7 +20,7 @@ const (
 	// patience is how long a crawl waits for retries when there is nothing else to do.
 	patience = 30 * time.Second
 	// linger is how long an ended visit waits for others, to be committed with them.
-	linger = 4 * time.Millisecond
+	linger = 20 * time.Millisecond
 )
 
 // loop claims, dispatches and records until it has a reason to stop, which it returns.

@@ -86,7 +86,7 @@ func (s *Store) connect(settings string, connections int) (*sql.DB, error) {
 	dsn := url.URL{
 		Scheme:   "file",
 		Path:     filepath.ToSlash(filepath.Join(s.work, databaseName)),
-		RawQuery: "_busy_timeout=60000&_foreign_keys=on&_stmt_cache_size=96&" + settings,
+		RawQuery: "_busy_timeout=60000&_foreign_keys=on&_stmt_cache_size=96&_mutex=no&" + settings, // database/sql locks a connection
 	}
 	db, err := sql.Open("sqlite3", dsn.String())
 	if err != nil {

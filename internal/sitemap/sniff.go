@@ -37,12 +37,17 @@ func Undecided(prefix []byte) bool {
 
 // start returns as much as can be unpacked of a body's beginning.
 func start(body []byte) []byte {
+	const glance = 256
+	isPage := func(first []byte) bool { return htmlStart.Match(first) && !bytes.Contains(first, []byte("<?xml")) }
+	// Most bodies are pages, and need neither unpacking nor a second look.
+	if first := body[:min(len(body), glance)]; bytes.HasPrefix(first, []byte("<")) && isPage(first) {
+		return first
+	}
 	text, err := open(body)
 	if err != nil {
 		return nil
 	}
-	// Most bodies are pages, and need no second look.
-	if first, _ := text.Peek(256); htmlStart.Match(first) && !bytes.Contains(first, []byte("<?xml")) {
+	if first, _ := text.Peek(glance); isPage(first) {
 		return first
 	}
 	unpacked, _ := io.ReadAll(io.LimitReader(text, sniffLength))

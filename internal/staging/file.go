@@ -25,12 +25,18 @@ func Stream(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
-	defer file.Close()
+	committed := false
+	defer func() {
+		if !committed {
+			_, _ = file.Close(), os.Remove(file.Name())
+		}
+	}()
 	if err := write(file); err != nil {
 		return err
 	}
-	return Commit(file, path)
+	err = Commit(file, path)
+	committed = err == nil
+	return err
 }
 
 func createPartial(folder string) (*os.File, error) {

@@ -46,8 +46,9 @@ func (k Keeper) Prepare(ctx context.Context, v *Visit) error {
 	v.Result.Body = nil
 	p.Content = store.Content{Picture: *v.Result.Picture, Digest: store.Digest(v.Result.Digest), Bytes: len(data), DescriptorID: k.CheapID}
 	p.costlyID, p.costlyVector = schema.DescriptorID(k.JudgeID), v.Result.CostlyVector
+	p.Kept = k.KeepAll || v.Entry.Kind == store.Original
 	accepted, err := k.judge(ctx, p, func() ([]store.Text, error) { return k.Collection.URLTexts(ctx, v.Entry.ID) })
-	p.Kept = accepted || k.KeepAll || v.Entry.Kind == store.Original
+	p.Kept = p.Kept || accepted
 	switch {
 	case err != nil:
 		return err
@@ -60,6 +61,7 @@ func (k Keeper) Prepare(ctx context.Context, v *Visit) error {
 	return nil
 }
 
+// judge scores a picture. It asks for the verdict only if the file depends on it.
 func (k Keeper) judge(ctx context.Context, p *picture, texts func() ([]store.Text, error)) (accepted bool, err error) {
 	scorer := k.Scores.Scorer()
 	if scorer.Descriptor.ID != k.JudgeID { // it has been changed, and the run is about to stop
@@ -75,7 +77,7 @@ func (k Keeper) judge(ctx context.Context, p *picture, texts func() ([]store.Tex
 		return false, err
 	}
 	p.modelVersion = scorer.Version
-	if p.score, err = scorer.Score(vector, texts); err != nil {
+	if p.score, err = scorer.Score(vector, texts); err != nil || p.Kept {
 		return false, err
 	}
 	verdict, err := k.Collection.Curator.Verdict(ctx, scorer, p.Content, p.score)

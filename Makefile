@@ -40,7 +40,7 @@ lint-py:
 	ruff check --line-length 120 .
 	mypy --strict --ignore-missing-imports $$(git ls-files '*.py')
 
-# Takes about ten minutes. The comparisons need `pip install scrapy pillow`, and
+# Takes about ten minutes. The comparisons need `pip install scrapy pillow img2dataset`, and
 # PHOTOS=FOLDER, with a folder of JPEGs per class, adds those on real photos. The last
 # of them, from crawl to classifier, needs `make neural` and `pip install datasets scikit-learn`.
 bench: BENCH = go test -tags $(TAGS) -run '^$$' -timeout 1h -benchtime 1x
@@ -49,7 +49,7 @@ bench: build
 	for kind in baseline progressive png; do $(BENCH) -bench TwentyHuge/$$kind ./features || exit; done
 	$(BENCH) -bench Load ./ui
 	$(BENCH) -bench Search -benchtime 100x ./internal/search -pictures 100000
-	$(if $(PHOTOS),$(BENCH) -bench 'Scrapy|Relevance|PhotoHarvest|Quality' . -photos $(abspath $(PHOTOS)))
+	$(if $(PHOTOS),$(BENCH) -bench 'Against|Relevance|PhotoHarvest|Quality' . -photos $(abspath $(PHOTOS)))
 	$(if $(PHOTOS),$(BENCH) -bench Labelling ./ui -photos $(abspath $(PHOTOS)))
 	$(if $(SCENES),$(BENCH) -bench 'Scenes|Quality' . -scenes $(abspath $(SCENES)))
 	$(if $(PHOTOS),python3 features/testdata/pillow_ratio.py $(PHOTOS))

@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -41,29 +40,6 @@ func demoCrawl(b *testing.B, w *demo.Web, flags ...string) []string {
 		}
 	}
 	return append(append(args, flags...), w.Seeds...)
-}
-
-// BenchmarkAgainstScrapy compares the CPU time of two whole crawls of the demo web.
-func BenchmarkAgainstScrapy(b *testing.B) {
-	if exec.Command("python3", "-c", "import scrapy, PIL").Run() != nil {
-		b.Skip("it needs `pip install scrapy pillow`")
-	}
-	const calendar = `/events\?`
-	w := demoWeb(b, "")
-	seconds := func(p *process) float64 {
-		p.succeed()
-		if w.TakeFound() != w.Wanted {
-			b.Fatalf("%s missed pictures", p.Path)
-		}
-		return p.cpu().Seconds()
-	}
-	for b.Loop() {
-		ours := seconds(start(b, demoCrawl(b, w, "--strategy", "bfs", "--keep", "all", "--exclude", calendar)...))
-		theirs := seconds(launch(b, nil, "python3", append([]string{"testdata/spider.py", b.TempDir(), calendar}, w.Seeds...)...))
-		b.ReportMetric(ours, "cpu-s")
-		b.ReportMetric(theirs, "scrapy-cpu-s")
-		b.ReportMetric(ours/theirs, "of-scrapy")
-	}
 }
 
 const harvestStep, harvestSteps = 30, 12

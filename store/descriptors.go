@@ -67,6 +67,6 @@ func (s *Store) CommonestDescriptor(ctx context.Context) (string, error) {
 // CountDescribed returns how many pictures have the descriptor's vector, at no cost.
 func (s *Store) CountDescribed(ctx context.Context, descriptor schema.DescriptorID) (int64, error) {
 	return read(ctx, s, func(db *session) int64 {
-		return value[int64](db, `SELECT described FROM descriptors WHERE id = ?`, descriptor)
+		return value[int64](db, `SELECT described FROM vector_counts WHERE descriptor_id = ?`, descriptor)
 	})
 }

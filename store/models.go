@@ -39,7 +39,7 @@ func (s *Store) SaveModel(ctx context.Context, topicID int64, m Model) error {
 // as it is now, so that what it accepts stays put until the next crawl, or until
 // there is more to learn.
 func (tx *CrawlTx) KeepModel() {
-	tx.db.exec(`UPDATE models SET kept_through = coalesce((SELECT described FROM descriptors WHERE id = descriptor_id), 0)
+	tx.db.exec(`UPDATE models SET kept_through = coalesce((SELECT described FROM vector_counts c WHERE c.descriptor_id = models.descriptor_id), 0)
 		WHERE topic_id = ?`, tx.topicID)
 }
 

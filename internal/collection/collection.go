@@ -44,6 +44,7 @@ type Collection struct {
 
 	grouping         *background.Loop[struct{}]
 	groupingProgress func(done, total int)
+	rationing        *background.Loop[struct{}] // of grouping, during a crawl
 
 	installer  Installer
 	installing *background.Loop[struct{}]
@@ -64,6 +65,7 @@ func New(s *store.Store, o Options) *Collection {
 	c.Engine.Measure = c.newFlawFinder(o.Measuring).await
 	c.indexing = background.NewLoop(c.group, c.index)
 	c.grouping, c.groupingProgress = background.NewLoop(c.group, c.groupAll), ignoreProgress
+	c.rationing = background.NewLoop(c.group, c.groupRation)
 	if o.Grouping != nil {
 		c.groupingProgress = o.Grouping
 	}
@@ -98,7 +100,7 @@ func (c *Collection) CatchUpCaptions(ctx context.Context) error { return c.Learn
 // they would soon be outgrown.
 func (c *Collection) index(ctx context.Context) (struct{}, error) {
 	if c.hasSubscriber() {
-		return struct{}{}, cmp.Or(c.groupRation(ctx), c.LearnFurniture(ctx, whileCrawling), c.Engine.Index(ctx))
+		return struct{}{}, cmp.Or(c.LearnFurniture(ctx, whileCrawling), c.Engine.Index(ctx))
 	}
 	return struct{}{}, cmp.Or(c.CatchUpCaptions(ctx), c.Engine.Rebuild(ctx))
 }

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// crawlRation is how many pictures are grouped each time that a crawl's are indexed.
+	// crawlRation is how many pictures are grouped in each rationInterval of a crawl.
 	// That keeps up with a polite crawl of a dozen hosts, and takes little from a faster one.
 	crawlRation = 32
 	// fewUngrouped is about as many pictures as can be grouped within a page's patience.
@@ -62,8 +62,8 @@ func (c *Collection) groupAll(ctx context.Context) (struct{}, error) {
 	return struct{}{}, c.Curator.Group(ctx, -1, c.groupingProgress)
 }
 
-func (c *Collection) groupRation(ctx context.Context) error {
-	return c.Curator.Group(ctx, crawlRation, ignoreProgress)
+func (c *Collection) groupRation(ctx context.Context) (struct{}, error) {
+	return struct{}{}, c.Curator.Group(ctx, crawlRation, ignoreProgress)
 }
 
 func ignoreProgress(_, _ int) {}

@@ -5,16 +5,12 @@ import (
 	"errors"
 	"math"
 	"sync/atomic"
-	"time"
 
 	"bowerbird/internal/background"
 	"bowerbird/internal/curate"
 	"bowerbird/internal/schema"
 	"bowerbird/store"
 )
-
-// indexInterval is how often a crawl's pictures are indexed. A search catches up on the rest.
-const indexInterval = 2 * time.Second
 
 // A Subscription keeps a crawl's topic current, and tells the crawl of new scores.
 // Scorer and Backlog are safe for concurrent use; the other methods are for the crawl's loop.
@@ -27,15 +23,14 @@ type Subscription struct {
 	held       atomic.Bool // growth alone causes no refit
 	resting    atomic.Bool // the next refit is for a person to see
 
-	scoring   *background.Round[*curate.Scorer]
-	indexing  *background.Round[struct{}]
-	indexedAt time.Time
+	scoring *background.Round[*curate.Scorer]
+	chores  []*chore
 }
 
 // Subscribe catches a topic up for the crawl that holds its lock. Close the
 // subscription, even after an error.
 func (c *Collection) Subscribe(ctx context.Context, t store.Topic) (*Subscription, error) {
-	s := &Subscription{collection: c, state: c.state(t), rescored: make(chan struct{}, 1), indexedAt: time.Now()}
+	s := &Subscription{collection: c, state: c.state(t), rescored: make(chan struct{}, 1), chores: c.crawlChores()}
 	s.state.subscriber.Store(s)
 	if stop := s.state.stopDescribing.Load(); stop != nil {
 		(*stop)()
@@ -75,15 +70,14 @@ func (s *Subscription) Hold(held bool) { s.held.Store(held) }
 // Poll asks for a round of catching up, with new pictures and with any process's
 // labels, unless one is under way. It returns the failure of the last.
 func (s *Subscription) Poll() error {
-	scored, scoringErr := s.scoring.Ended()
+	scored, err := s.scoring.Ended()
 	if scored {
 		s.scoring = s.state.scoring.Request()
 	}
-	indexed, indexingErr := s.indexing.Ended()
-	if indexed && time.Since(s.indexedAt) >= indexInterval {
-		s.indexing, s.indexedAt = s.collection.indexing.Request(), time.Now()
+	for _, chore := range s.chores {
+		err = errors.Join(err, chore.poll())
 	}
-	return errors.Join(scoringErr, indexingErr)
+	return err
 }
 
 // CatchUp is Poll for a crawl that would outrun the model. It reports whether

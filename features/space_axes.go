@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/viterin/vek/vek32"
-	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/mat"
 )
@@ -59,9 +58,10 @@ func principalAxes(sample blas32.General, count int, random *rand.Rand) ([][]flo
 	basis := randomMatrix(min(count+spareAxes, sample.Rows, sample.Cols), sample.Cols, random)
 	coordinates := zeroMatrix(basis.Rows, sample.Rows)
 	setDots(coordinates, basis, sample)
+	columns := transposed(sample)
 	for range subspaceRounds {
 		orthonormalise(matrixRows(coordinates))
-		blas32.Gemm(blas.NoTrans, blas.NoTrans, 1, coordinates, sample, 0, basis)
+		setDots(basis, coordinates, columns)
 		orthonormalise(matrixRows(basis))
 		setDots(coordinates, basis, sample)
 	}
@@ -96,6 +96,16 @@ func setDots(out, a, b blas32.General) {
 			out.Data[i*out.Stride+j] = vek32.Dot(left[i], right)
 		}
 	}
+}
+
+func transposed(m blas32.General) blas32.General {
+	t := zeroMatrix(m.Cols, m.Rows)
+	for i, row := range matrixRows(m) {
+		for j, value := range row {
+			t.Data[j*t.Stride+i] = value
+		}
+	}
+	return t
 }
 
 // whiten divides each axis by a power of its variance and keeps their total.

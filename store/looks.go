@@ -9,7 +9,7 @@ func saveLook(db *session, id int64, p features.Picture) {
 		palette = append(palette, swatch.R, swatch.G, swatch.B, byte(swatch.Share*255+0.5))
 	}
 	db.exec(`INSERT INTO looks VALUES (?, ?, ?, ?)`, id, int64(p.Fingerprint.Hash), p.Fingerprint.Detail, palette)
-	saveBands(db, id)
+	fileBands(db, id, p.Fingerprint.Hash)
 	db.exec(`INSERT OR IGNORE INTO unaligned VALUES (?)`, id)
 }
 
@@ -31,8 +31,12 @@ func removeLook(db *session, id int64) {
 // saveBands files a picture under the bands of its stored hash, if it has one.
 func saveBands(db *session, id int64) {
 	if hash, found := one(db, itself[int64], `SELECT hash FROM looks WHERE image_id = ?`, id); found {
-		db.exec(`INSERT OR IGNORE INTO hash_bands SELECT value, ?, ? FROM json_each(?)`, id, hash, jsonArray(bandsOf(uint64(hash))))
+		fileBands(db, id, uint64(hash))
 	}
+}
+
+func fileBands(db *session, id int64, hash uint64) {
+	db.exec(`INSERT OR IGNORE INTO hash_bands SELECT value, ?, ? FROM json_each(?)`, id, int64(hash), jsonArray(bandsOf(hash)))
 }
 
 // removeBands must come before the look's removal: only its hash says where they are.

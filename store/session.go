@@ -15,6 +15,8 @@ type session struct {
 	ctx  context.Context
 	conn *sql.Conn
 	err  error
+
+	planned map[string]string // see planOnce
 }
 
 // read runs fn on a connection of the read pool.
@@ -65,7 +67,7 @@ func withSession(ctx context.Context, pool *sql.DB, fn func(*session)) error {
 	defer conn.Close()
 	// The driver starts a goroutine for each row that could be cancelled, which
 	// costs more than our statements do. Long jobs check ctx between slices.
-	db := &session{ctx: context.WithoutCancel(ctx), conn: conn}
+	db := &session{ctx: context.WithoutCancel(ctx), conn: conn, planned: map[string]string{}}
 	fn(db)
 	return db.err
 }
@@ -101,11 +103,16 @@ func (db *session) fail(err error) {
 
 // planOnce puts a unary plus before each parameter. Without it SQLite plans a
 // join again for every new set of values, which takes ten times as long as running it.
-func planOnce(query string, args []any) string {
+func (db *session) planOnce(query string, args []any) string {
 	if len(args) == 0 {
 		return query
 	}
-	return strings.ReplaceAll(query, "?", "+?")
+	rewritten, known := db.planned[query]
+	if !known {
+		rewritten = strings.ReplaceAll(query, "?", "+?")
+		db.planned[query] = rewritten
+	}
+	return rewritten
 }
 
 // exec runs a statement and returns the number of rows that it changed.
@@ -122,7 +129,7 @@ func (db *session) outcome(pick func(sql.Result) (int64, error), query string, a
 	if db.err != nil {
 		return 0
 	}
-	result, err := db.conn.ExecContext(db.ctx, planOnce(query, args), args...)
+	result, err := db.conn.ExecContext(db.ctx, db.planOnce(query, args), args...)
 	if err != nil {
 		db.fail(err)
 		return 0
@@ -137,7 +144,7 @@ func one[T any](db *session, fields func(*T) []any, query string, args ...any) (
 	if db.err != nil {
 		return row, false
 	}
-	err := db.conn.QueryRowContext(db.ctx, planOnce(query, args), args...).Scan(fields(&row)...)
+	err := db.conn.QueryRowContext(db.ctx, db.planOnce(query, args), args...).Scan(fields(&row)...)
 	if !errors.Is(err, sql.ErrNoRows) {
 		db.fail(err)
 	}
@@ -149,7 +156,7 @@ func all[T any](db *session, fields func(*T) []any, query string, args ...any) [
 	if db.err != nil {
 		return nil
 	}
-	rows, err := db.conn.QueryContext(db.ctx, planOnce(query, args), args...)
+	rows, err := db.conn.QueryContext(db.ctx, db.planOnce(query, args), args...)
 	if err != nil {
 		db.fail(err)
 		return nil

@@ -64,7 +64,7 @@ import "unsafe"
 // resampleWhole is resample for four-channel pictures of different sizes, neither
 // empty. With all of the source at hand, C gives the same bytes several times faster.
 func resampleWhole(dst, src grid) {
-	down, across := newKernel(src.size.Y, dst.size.Y), newKernel(src.size.X, dst.size.X)
+	down, across := kernelFor(src.size.Y, dst.size.Y), kernelFor(src.size.X, dst.size.X)
 	line, sums := make([]C.uint16_t, 4*src.size.X+linePadding), make([]C.uint16_t, 4*dst.size.X)
 	C.resample(dst.cPixels(), dst.cShape(), src.cPixels(), src.cShape(),
 		down.cTriples(), C.size_t(down.perSample), across.cTriples(), C.size_t(across.perSample), &line[0], &sums[0])

@@ -1,5 +1,7 @@
 package pixels
 
+import lru "github.com/hashicorp/golang-lru/v2"
+
 // unit is the sum of one new sample's weights.
 const unit = 256
 
@@ -18,6 +20,18 @@ type kernel struct {
 }
 
 func (k kernel) triplesOf(i int) []triple { return k.triples[i*k.perSample:][:k.perSample] }
+
+// recentKernels are by old and new length. Most pictures have one of a few sizes.
+var recentKernels, _ = lru.New[[2]int, kernel](32)
+
+func kernelFor(from, to int) kernel {
+	k, known := recentKernels.Get([2]int{from, to})
+	if !known {
+		k = newKernel(from, to)
+		recentKernels.Add([2]int{from, to}, k)
+	}
+	return k
+}
 
 // newKernel weighs each old sample by its overlap with a window around the new
 // one. The window is never narrower than an old sample, which makes enlarging

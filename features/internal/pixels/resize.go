@@ -67,7 +67,7 @@ func resample(dst grid, size image.Point, row func(y int) []byte) {
 		}
 		return
 	}
-	down, across := newKernel(size.Y, dst.size.Y), newKernel(size.X, dst.size.X)
+	down, across := kernelFor(size.Y, dst.size.Y), kernelFor(size.X, dst.size.X)
 	length := size.X * dst.channels
 	line := make([]byte, length+linePadding)
 	sums := make([]lanes, (length+7)/8)

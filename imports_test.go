@@ -44,7 +44,7 @@ var mayImport = map[string]string{
 
 var leaves = strings.Fields("internal/weburl internal/text internal/sheet internal/sitemap internal/similar internal/glossary internal/staging " +
 	"internal/embedded internal/jpegfile internal/pngfile internal/furniture internal/estimate internal/meaning internal/reason internal/schema internal/background " +
-	"internal/copies internal/grouping internal/quality")
+	"internal/copies internal/grouping internal/quality internal/screen")
 
 // soleImporter confines libraries to one part each.
 var soleImporter = map[string]string{

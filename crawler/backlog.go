@@ -83,6 +83,30 @@ func (c *crawl) drainBacklog(ctx context.Context) error {
 	return nil
 }
 
+// reconsiderSkips reports whether all that is known by now has put skipped pictures back in the backlog.
+func (c *crawl) reconsiderSkips(ctx context.Context) (reopened bool, err error) {
+	if c.backlog == nil || c.budget.PicturesSpent() {
+		return false, nil
+	}
+	return c.backlog.Reconsider(ctx)
+}
+
+// finishBacklog is drainBacklog for the end of a run that has no loop.
+func (c *crawl) finishBacklog(ctx context.Context) error {
+	for {
+		reopened, err := c.reconsiderSkips(ctx)
+		if err != nil || !reopened {
+			return err
+		}
+		if err := c.reviewNow(ctx); err != nil {
+			return err
+		}
+		if err := c.drainBacklog(ctx); err != nil {
+			return err
+		}
+	}
+}
+
 // closeBacklog judges the little that a run has left at its deadline.
 func (c *crawl) closeBacklog(ctx context.Context, stop Stop) {
 	if c.backlog != nil && stop == TimeBudget {

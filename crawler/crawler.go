@@ -105,7 +105,7 @@ func execute(ctx context.Context, s *store.Store, o Options, p plan) (_ Progress
 	}
 	defer func() { err = errors.Join(err, unlock()) }()
 
-	c.scores, err = c.collection.Subscribe(ctx, c.topic)
+	c.scores, err = c.collection.Subscribe(ctx, c.topic, o.Settings.maySkip())
 	defer c.scores.Close()
 	if err != nil {
 		return Progress{}, err

@@ -1,6 +1,7 @@
 package crawler
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,7 +36,7 @@ func Import(ctx context.Context, s *store.Store, o Options, paths []string) (Pro
 		if len(files.lists) > 0 {
 			return c.loop(ctx)
 		}
-		return stopped(Exhausted)
+		return cmp.Or[error](c.finishBacklog(ctx), stopped(Exhausted))
 	}})
 	if err == nil && len(files.archives) == 0 && foundOnlyPages(progress) {
 		err = errors.New("no listed URL led to a picture. If they are pages, name the pictures' column with --url-column, or give the list to crawl --seeds")
@@ -44,7 +45,7 @@ func Import(ctx context.Context, s *store.Store, o Options, paths []string) (Pro
 }
 
 func foundOnlyPages(p Progress) bool {
-	pictures := p.Accepted + p.OffTopic + p.Duplicates + p.Unjudged + p.Lost(store.Junk)
+	pictures := p.Accepted + p.OffTopic + p.Duplicates + p.Unjudged + int(p.Unlikely) + p.Lost(store.Junk)
 	return p.Stop == Exhausted && pictures == 0 && p.Losses[store.Failed][string(reason.NotImage)] > 0
 }
 

@@ -66,6 +66,8 @@ type Settings struct {
 	Exclude  []string `json:"exclude"`  // and none of these
 	KeepAll  bool     `json:"keep_all"` // store the originals of rejected pictures too
 
+	Judge schema.Judging `json:"judge"` // which pictures a costly descriptor is run on; with KeepAll, all
+
 	PicturesInScope bool   `json:"pictures_in_scope"` // the scope holds for pictures as for pages
 	Render          string `json:"render"`            // where pages' scripts are run: never (or empty), auto or always
 
@@ -110,6 +112,7 @@ func (s Settings) Validate() error {
 			problems = append(problems, fmt.Errorf(format, args...))
 		}
 	}
+	check(s.Judge == "" || s.Judge == schema.JudgeLikely || s.Judge == schema.JudgeAll, "cannot judge %q: use likely or all", s.Judge)
 	check(s.Delay >= 0, "the delay cannot be negative: use 0 for none")
 	check(s.Timeout > 0, "the timeout must be positive, such as 20s")
 	check(s.Concurrency > 0 && s.Concurrency <= 4096, "the concurrency must be from 1 to 4096")
@@ -118,6 +121,9 @@ func (s Settings) Validate() error {
 		"a junk limit cannot be negative: use 0 to switch its rule off")
 	return errors.Join(problems...)
 }
+
+// maySkip is false with KeepAll since only a judged picture's missing file is fetched.
+func (s Settings) maySkip() bool { return s.Judge != schema.JudgeAll && !s.KeepAll }
 
 func (o Options) product() string { return visit.Agent + "/" + cmp.Or(o.Version, "dev") }
 

@@ -41,6 +41,8 @@ type Progress struct {
 
 	// Unjudged counts the fetched pictures that a model has yet to put among those.
 	Unjudged int `json:"unjudged"`
+	// Unlikely counts those that it has skipped, since cheap evidence rules them out.
+	Unlikely schema.Skips `json:"unlikely"`
 
 	// Losses counts the other URLs by outcome (junk, failed, forbidden, skipped) and reason.
 	Losses map[store.Outcome]map[string]int `json:"losses"`
@@ -70,7 +72,8 @@ func (c *crawl) progress(stop Stop) Progress {
 	return Progress{
 		Stop: stop, Seconds: time.Since(c.began).Seconds(), Pages: c.budget.Pages, Hosts: len(c.visits.asked), Waiting: queued.Waiting,
 		Accepted: c.budget.Found.Accepted(), OffTopic: c.budget.Found.Rejected(), Duplicates: c.recorder.Duplicates,
-		Unjudged: c.budget.Backlog.Pictures, Losses: queued.Losses, Unchanged: queued.Unchanged, Dead: queued.Dead,
+		Unjudged: c.budget.Backlog.Pictures, Unlikely: schema.Skips(c.budget.Found.Skipped()),
+		Losses: queued.Losses, Unchanged: queued.Unchanged, Dead: queued.Dead,
 		NewPages: c.recorder.NewPages, NeedScript: c.recorder.NeedScript, Rendered: c.renders.count, Workers: c.visits.workers(),
 	}
 }

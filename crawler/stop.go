@@ -58,7 +58,11 @@ func (c *crawl) wrapUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if rescored {
+	reopened, err := c.reconsiderSkips(ctx)
+	if err != nil {
+		return err
+	}
+	if rescored || reopened {
 		return c.reviewNow(ctx)
 	}
 	if queued, err := c.queueLeftovers(ctx); queued || err != nil {

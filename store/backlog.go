@@ -8,9 +8,11 @@ import (
 )
 
 // AddToBacklog leaves a picture to be judged later, by the topic's costly descriptor.
-// It reports whether the picture was not waiting already.
+// It reports whether the picture was not waiting already. One that was skipped
+// waits again, since more may be said about it now.
 func (tx *CrawlTx) AddToBacklog(g schema.Guess, spooled int) bool {
-	fresh := tx.db.exec(`INSERT OR IGNORE INTO backlog VALUES (?, ?, ?, ?)`, tx.topicID, g.ImageID, g.Score, spooled) > 0
+	fresh := tx.db.exec(`INSERT INTO backlog VALUES (?1, ?2, ?3, ?4, 0) ON CONFLICT DO UPDATE SET guess = ?3, spooled = ?4, skipped = 0 WHERE skipped`,
+		tx.topicID, g.ImageID, g.Score, spooled) > 0
 	if !fresh {
 		tx.db.exec(`UPDATE backlog SET guess = max(guess, ?3), spooled = max(spooled, ?4) WHERE topic_id = ?1 AND image_id = ?2`,
 			tx.topicID, g.ImageID, g.Score, spooled)
@@ -23,16 +25,16 @@ func (tx *CrawlTx) AddToBacklog(g schema.Guess, spooled int) bool {
 func (s *Store) BacklogUnembedded(ctx context.Context, topic schema.TopicID, descriptor schema.DescriptorID) error {
 	return s.write(ctx, func(db *session) {
 		db.exec(`INSERT OR IGNORE INTO backlog
-			SELECT ?2, i.id, coalesce((SELECT score FROM scores WHERE topic_id = ?2 AND image_id = i.id), 0), 0 FROM images i
+			SELECT ?2, i.id, coalesce((SELECT score FROM scores WHERE topic_id = ?2 AND image_id = i.id), 0), 0, 0 FROM images i
 			WHERE i.id > (SELECT embedded_through FROM descriptors WHERE id = ?1) AND `+lacksVector+` AND `+metBy("?2"), descriptor, topic)
 	})
 }
 
-// Backlog sums up the pictures that wait for a topic's verdict.
+// Backlog sums up the pictures that wait for a topic's verdict. Skipped ones do not.
 func (s *Store) Backlog(ctx context.Context, topic schema.TopicID) (schema.Backlog, error) {
 	return read(ctx, s, func(db *session) schema.Backlog {
 		b, _ := one(db, func(b *schema.Backlog) []any { return []any{&b.Pictures, &b.Bytes} },
-			`SELECT count(*), coalesce(sum(spooled), 0) FROM backlog WHERE topic_id = ?`, topic)
+			`SELECT count(*), coalesce(sum(spooled), 0) FROM backlog WHERE topic_id = ? AND skipped = 0`, topic)
 		return b
 	})
 }
@@ -40,7 +42,7 @@ func (s *Store) Backlog(ctx context.Context, topic schema.TopicID) (schema.Backl
 // BacklogIDs returns all those pictures.
 func (s *Store) BacklogIDs(ctx context.Context, topic schema.TopicID) ([]int64, error) {
 	return read(ctx, s, func(db *session) []int64 {
-		return column[int64](db, `SELECT image_id FROM backlog WHERE topic_id = ?`, topic)
+		return column[int64](db, `SELECT image_id FROM backlog WHERE topic_id = ? AND skipped = 0`, topic)
 	})
 }
 
@@ -48,7 +50,7 @@ func (s *Store) BacklogIDs(ctx context.Context, topic schema.TopicID) ([]int64, 
 func (s *Store) MostPromising(ctx context.Context, topic schema.TopicID, descriptor schema.DescriptorID, limit int) ([]int64, error) {
 	return read(ctx, s, func(db *session) []int64 {
 		return column[int64](db, `SELECT i.id FROM backlog b CROSS JOIN images i ON i.id = b.image_id
-			WHERE b.topic_id = ?2 AND `+lacksVector+` ORDER BY b.guess DESC, b.image_id LIMIT ?3`, descriptor, topic, limit)
+			WHERE b.topic_id = ?2 AND b.skipped = 0 AND `+lacksVector+` ORDER BY b.guess DESC, b.image_id LIMIT ?3`, descriptor, topic, limit)
 	})
 }
 
@@ -56,7 +58,7 @@ func (s *Store) MostPromising(ctx context.Context, topic schema.TopicID, descrip
 func (s *Store) SaveGuesses(ctx context.Context, topic schema.TopicID, guesses []schema.Guess) error {
 	return s.write(ctx, func(db *session) {
 		for _, g := range guesses {
-			db.exec(`UPDATE backlog SET guess = ? WHERE topic_id = ? AND image_id = ?`, g.Score, topic, g.ImageID)
+			db.exec(`UPDATE backlog SET guess = ? WHERE topic_id = ? AND image_id = ? AND NOT skipped`, g.Score, topic, g.ImageID)
 		}
 	})
 }
@@ -125,7 +127,7 @@ func decidedBacklog(db *session, topic schema.TopicID) []decided {
 		`SELECT i.id, i.sha256, i.format, b.spooled > 0,
 			NOT i.kept AND EXISTS (SELECT 1 FROM `+verdicts+` WHERE topic_id = ?1 AND image_id = i.id AND accepted)
 		FROM backlog b JOIN models m ON m.topic_id = b.topic_id CROSS JOIN images i ON i.id = b.image_id
-		WHERE b.topic_id = ?1 AND (i.state != 'listed'
+		WHERE b.topic_id = ?1 AND b.skipped = 0 AND (i.state != 'listed'
 			OR EXISTS (SELECT 1 FROM scores WHERE topic_id = ?1 AND image_id = i.id AND model_version = m.version)
 			OR EXISTS (SELECT 1 FROM thumbnail_vectors WHERE descriptor_id = m.descriptor_id AND image_id = i.id AND unreadable))`, topic)
 }

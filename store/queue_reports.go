@@ -27,6 +27,8 @@ type Fate struct {
 	ImageID  int64     `json:"image_id,omitempty"`
 	Score    *float64  `json:"score,omitempty"`
 	Accepted bool      `json:"accepted,omitempty"`
+
+	Pending schema.Pending `json:"pending,omitempty"` // why a picture has no score
 }
 
 // Fates returns what became of a canonical URL in each topic that has met it.
@@ -35,15 +37,16 @@ func (s *Store) Fates(ctx context.Context, url string) ([]Fate, error) {
 		return all(db, func(f *Fate) []any {
 			return []any{
 				&f.URL, &f.Topic, &f.Kind, &f.Outcome, &f.Reason, &f.Detail, (*orEmpty)(&f.Via), &f.Depth, &f.Priority, &f.Attempts,
-				(*millis)(&f.Due), (*millis)(&f.Visited), (*orEmpty)(&f.Redirect), &f.ImageID, &f.Score, &f.Accepted,
+				(*millis)(&f.Due), (*millis)(&f.Visited), (*orEmpty)(&f.Redirect), &f.ImageID, &f.Score, &f.Accepted, &f.Pending,
 			}
 		}, `SELECT u.url, t.name, q.kind, coalesce(nullif(q.outcome, ''), 'waiting'), q.reason, q.detail, (SELECT url FROM urls WHERE id = q.via_id),
 				q.depth, q.priority, q.attempts, iif(q.outcome = '' AND q.strikes = 0, nullif(q.due, 0), NULL), q.visited_at,
 				(SELECT url FROM urls WHERE id = u.redirect_id), coalesce(u.image_id, 0),
 				(SELECT score FROM `+verdicts+` WHERE topic_id = t.id AND image_id = u.image_id),
-				coalesce((SELECT accepted FROM `+verdicts+` WHERE topic_id = t.id AND image_id = u.image_id), 0)
+				coalesce((SELECT accepted FROM `+verdicts+` WHERE topic_id = t.id AND image_id = u.image_id), 0),
+				coalesce((SELECT iif(skipped, ?2, ?3) FROM backlog WHERE topic_id = t.id AND image_id = u.image_id), '')
 			FROM urls u CROSS JOIN topics t CROSS JOIN queue q ON q.topic_id = t.id AND q.url_id = u.id
-			WHERE u.key = ? ORDER BY t.name`, weburl.Key(url))
+			WHERE u.key = ?1 ORDER BY t.name`, weburl.Key(url), schema.Unlikely, schema.Unjudged)
 	})
 }
 

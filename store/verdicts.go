@@ -50,9 +50,10 @@ func (s *Store) Judge(ctx context.Context, topic schema.TopicID, c schema.Candid
 
 // Verdict returns the topic's verdict on a listed picture, without the threshold.
 func (tx *CrawlTx) Verdict(imageID int64) schema.Verdict {
-	v, _ := one(tx.db, func(v *schema.Verdict) []any { return []any{&v.Group, &v.Score, &v.Accepted, &v.Unjudged} },
-		`SELECT i.group_id, coalesce(v.score, 0), coalesce(v.accepted, 0), EXISTS (SELECT 1 FROM backlog WHERE topic_id = ?1 AND image_id = ?2)
-		FROM images i LEFT JOIN (SELECT * FROM `+verdicts+` WHERE topic_id = ?1 AND image_id = ?2) v WHERE i.id = ?2`, tx.topicID, imageID)
+	v, _ := one(tx.db, func(v *schema.Verdict) []any { return []any{&v.Group, &v.Score, &v.Accepted, &v.Unjudged, &v.Skipped} },
+		`SELECT i.group_id, coalesce(v.score, 0), coalesce(v.accepted, 0), b.skipped IS 0, b.skipped IS 1
+		FROM images i LEFT JOIN backlog b ON b.topic_id = ?1 AND b.image_id = ?2
+		LEFT JOIN (SELECT * FROM `+verdicts+` WHERE topic_id = ?1 AND image_id = ?2) v WHERE i.id = ?2`, tx.topicID, imageID)
 	return v
 }
 

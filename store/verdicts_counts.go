@@ -70,14 +70,16 @@ func (s *Store) AcceptedAt(ctx context.Context, topic schema.TopicID, threshold 
 }
 
 // GroupVerdicts returns, for the group of each of some pictures, whether the topic
-// accepts any copy in it, and whether any is in its backlog.
+// accepts any copy in it, whether any waits in its backlog, and whether it has skipped them.
 func (s *Store) GroupVerdicts(ctx context.Context, topic schema.TopicID, imageIDs []int64) ([]schema.Verdict, error) {
 	return read(ctx, s, func(db *session) []schema.Verdict {
-		return all(db, func(v *schema.Verdict) []any { return []any{&v.Group, &v.Accepted, &v.Unjudged} },
+		return all(db, func(v *schema.Verdict) []any { return []any{&v.Group, &v.Accepted, &v.Unjudged, &v.Skipped} },
 			`SELECT i.group_id,
 				EXISTS (SELECT 1 FROM images copy CROSS JOIN `+verdicts+` v ON v.topic_id = ?1 AND v.image_id = copy.id
 					WHERE copy.group_id = i.group_id AND v.accepted),
-				EXISTS (SELECT 1 FROM images copy CROSS JOIN backlog b ON b.topic_id = ?1 AND b.image_id = copy.id WHERE copy.group_id = i.group_id)
+				EXISTS (SELECT 1 FROM images copy CROSS JOIN backlog b ON b.topic_id = ?1 AND b.image_id = copy.id
+					WHERE copy.group_id = i.group_id AND NOT b.skipped),
+				`+groupSkipped("i.group_id")+`
 			FROM (SELECT DISTINCT group_id FROM json_each(?2) wanted CROSS JOIN images ON images.id = wanted.value AND state = 'listed') i`,
 			topic, jsonArray(imageIDs))
 	})

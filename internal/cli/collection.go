@@ -45,6 +45,7 @@ func (a *app) use(ctx context.Context, s *store.Store, err error, fn func(*colle
 	c := collection.New(s, collection.Options{
 		Descriptors: descriptors, Installer: installer{a}, Log: a.stderr.logger(),
 		Describing: a.showEmbedding, Grouping: a.stderr.bar("Looking for edited copies"), Measuring: a.showMeasuring(),
+		JudgingSkipped: a.showJudgingSkipped(),
 	})
 	err = fn(c)
 	c.Stop()

@@ -14,6 +14,7 @@ import (
 
 	"bowerbird/crawler"
 	"bowerbird/internal/glossary"
+	"bowerbird/internal/schema"
 	"bowerbird/internal/weburl"
 	"bowerbird/store"
 )
@@ -62,6 +63,8 @@ func (f *crawlFlags) register(cmd *cobra.Command) {
 func (f *crawlFlags) registerIntake(cmd *cobra.Command) {
 	s, d := &f.given, f.given
 	f.registerKeep(cmd)
+	f.set.StringVar((*string)(&s.Judge), "judge", string(schema.JudgeLikely), "`WHICH` pictures a model such as siglip2 is run on: likely ones, or all")
+	completeWith(cmd, "judge", choices(string(schema.JudgeLikely), string(schema.JudgeAll)))
 	f.set.StringVar(&f.wrappersFile, "wrappers", "", "read per-site caption rules from a `FILE` (\"\" clears)")
 	f.set.IntVar(&s.Concurrency, "concurrency", d.Concurrency, "at most `N` requests in flight, over all hosts")
 	f.set.StringVar(&f.run.WARC, "warc", "", "append every exchange to a WARC `FILE`, gzipped if it ends in .gz")
@@ -137,6 +140,7 @@ func (f *crawlFlags) settings(t store.Topic) (s crawler.Settings, err error) {
 		"include":           func() { s.Include = slices.DeleteFunc(slices.Clone(given.Include), isEmpty) },
 		"exclude":           func() { s.Exclude = slices.DeleteFunc(slices.Clone(given.Exclude), isEmpty) },
 		"keep":              func() { s.KeepAll = f.keep == "all" },
+		"judge":             func() { s.Judge = given.Judge },
 		"delay":             func() { s.Delay = given.Delay },
 		"timeout":           func() { s.Timeout = given.Timeout },
 		"concurrency":       func() { s.Concurrency = given.Concurrency },

@@ -35,7 +35,7 @@ func (a *app) showProgress(p crawler.Progress) {
 		unjudged = " | " + glossary.Count(p.Unjudged) + " to judge"
 	}
 	a.stderr.status("%s | %s accepted (%s of the new ones)%s | %s queued | %s%s | %s",
-		glossary.Counted(p.Pages, "page request"), glossary.Counted(p.Accepted, "picture"), percent(p.Accepted, p.Accepted+p.OffTopic), unjudged,
+		glossary.Counted(p.Pages, "page request"), glossary.Counted(p.Accepted, "picture"), percent(p.Accepted, p.Accepted+p.OffTopic+int(p.Unlikely)), unjudged,
 		glossary.Count(p.Waiting), glossary.Counted(p.Hosts, "host"), workers, elapsed(p).Round(time.Second))
 }
 
@@ -58,6 +58,9 @@ func (a *app) summarize(ctx context.Context, c *collection.Collection, t store.T
 			{"  new, off topic", glossary.Count(p.OffTopic)},
 			{"  duplicate", glossary.Count(p.Duplicates)},
 		}
+		if p.Unlikely > 0 {
+			rows = slices.Insert(rows, 2, []string{"  new, unlikely", glossary.Count(int(p.Unlikely)), "the model skipped them"})
+		}
 		if p.Unjudged > 0 {
 			rows = append(rows, []string{"  not yet judged", glossary.Count(p.Unjudged)})
 		}
@@ -76,6 +79,9 @@ func (a *app) summarize(ctx context.Context, c *collection.Collection, t store.T
 	if p.Rendered > 0 {
 		a.stderr.say("Chromium rendered %s.", glossary.Counted(p.Rendered, "page"))
 	}
+	if p.Unlikely > 0 {
+		a.stderr.say("%s", judgeSkipped(t.Name))
+	}
 	if p.Waiting > 0 {
 		a.stderr.say("Still queued: %s. `bowerbird crawl %s` goes on from here.", glossary.Counted(p.Waiting, "URL"), glossary.ShellWord(t.Name))
 	} else if p.Unjudged > 0 {
@@ -87,6 +93,10 @@ func (a *app) summarize(ctx context.Context, c *collection.Collection, t store.T
 	return nil
 }
 
+func judgeSkipped(topic string) string {
+	return fmt.Sprintf("Skipped pictures are judged when you search by meaning, or by `bowerbird crawl %s --judge all`.", glossary.ShellWord(topic))
+}
+
 // advise names the cure for a topic that is doing badly, if there is one.
 func (a *app) advise(ctx context.Context, c *collection.Collection, t store.Topic, p crawler.Progress) {
 	const meagre = 50 // rejected pictures for each accepted one
@@ -94,7 +104,7 @@ func (a *app) advise(ctx context.Context, c *collection.Collection, t store.Topi
 	if err != nil || scorer.Cure() == "" {
 		return // the run has reported its own errors
 	}
-	if s, _ := c.Curator.Summarize(ctx, scorer); s.Advice != "" || p.OffTopic >= meagre*(p.Accepted+1) {
+	if s, _ := c.Curator.Summarize(ctx, scorer); s.Advice != "" || p.OffTopic+int(p.Unlikely) >= meagre*(p.Accepted+1) {
 		a.stderr.say("%s", scorer.Cure())
 	}
 }

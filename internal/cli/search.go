@@ -12,6 +12,7 @@ import (
 
 	"bowerbird/features"
 	"bowerbird/internal/collection"
+	"bowerbird/internal/glossary"
 	"bowerbird/internal/search"
 )
 
@@ -182,6 +183,20 @@ func (a *app) showMeasuring() func(done, total int) {
 		return nil
 	}
 	return a.stderr.bar("Measuring blur and upscaling")
+}
+
+// showJudgingSkipped is silent for the console, as showMeasuring is.
+func (a *app) showJudgingSkipped() func(done, total int) {
+	if a.serves {
+		return nil
+	}
+	bar := a.stderr.bar("Judging skipped pictures")
+	return func(done, total int) {
+		if done == 0 {
+			a.stderr.say("The model first looks at %s that a crawl skipped, for up to a minute. --literal searches the text at once.", glossary.Counted(total, "picture"))
+		}
+		bar(done, total)
+	}
 }
 
 // scoreDescribed brings a topic's scores up to date, without waiting for a costly descriptor.

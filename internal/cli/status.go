@@ -106,6 +106,9 @@ func (a *app) topicStatus(ctx context.Context, c *collection.Collection, t store
 	if s.Unjudged > 0 {
 		a.print("The model has yet to judge %s.", glossary.Counted(s.Unjudged, "picture"))
 	}
+	if s.Unlikely > 0 {
+		a.print("The model skipped %s as unlikely. %s", glossary.Counted(s.Unlikely, "picture"), judgeSkipped(s.Topic))
+	}
 	if s.NeedScript > 0 {
 		a.print("%s seemed to need JavaScript, which `crawl --render` runs.", glossary.Counted(s.NeedScript, "page"))
 	}

@@ -82,6 +82,7 @@ func topicRows(s curate.Summary) (rows [][]string) {
 	row(!s.AcceptsAll, "Recall", estimate.Words(s.Recall, s.RecallRange))
 	row(len(blocks) > 0, "What counts", strings.Join(blocks, ", "))
 	row(true, "Accepted", glossary.Counted(s.Accepted, "stored picture"))
+	row(s.Unlikely > 0, "Skipped as unlikely", glossary.Counted(s.Unlikely, "picture"))
 	row(s.Unjudged > 0, "Not yet judged", glossary.Counted(s.Unjudged, "picture"))
 	row(s.MinSize > 0, "Least size", fmt.Sprintf("%d px", s.MinSize))
 	return rows

@@ -10,6 +10,7 @@ import (
 	"bowerbird/internal/collection"
 	"bowerbird/internal/glossary"
 	"bowerbird/internal/reason"
+	"bowerbird/internal/schema"
 	"bowerbird/seeds"
 	"bowerbird/store"
 )
@@ -88,6 +89,10 @@ func describeFate(f store.Fate) string {
 
 func describeVerdict(f store.Fate) string {
 	switch {
+	case f.Score == nil && f.Pending == schema.Unlikely:
+		return ", which the model skipped: its look, text and page make it unlikely. " + judgeSkipped(f.Topic)
+	case f.Score == nil && f.Pending == schema.Unjudged:
+		return ", which the model has yet to judge"
 	case f.Score == nil:
 		return ""
 	case f.Accepted:

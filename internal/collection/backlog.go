@@ -20,7 +20,7 @@ const usualPace = 300 * time.Millisecond
 const captionsFrom = 64
 
 // A Backlog runs a topic's costly descriptor beside its crawl: on the stored
-// pictures, the most promising first, and on a few of the texts that could steer.
+// pictures, the most promising first and the unlikely not at all, and on a few of the texts that could steer.
 // It is safe for concurrent use.
 type Backlog struct {
 	subscription *Subscription
@@ -31,6 +31,8 @@ type Backlog struct {
 	guide  atomic.Pointer[curate.Guide]
 	reader atomic.Pointer[meaning.Reader] // nil without a description
 	about  string                         // what the reader compares with
+
+	skipping skipping
 
 	pace    atomic.Int64 // nanoseconds for each picture
 	stored  atomic.Int64 // bytes of spooled originals that were accepted, since last taken
@@ -43,7 +45,7 @@ type Backlog struct {
 	failure atomic.Pointer[error] // the first
 }
 
-func newBacklog(ctx context.Context, s *Subscription) (*Backlog, error) {
+func newBacklog(ctx context.Context, s *Subscription, maySkip bool) (*Backlog, error) {
 	scorer := s.Scorer()
 	b := &Backlog{subscription: s, topicID: schema.TopicID(scorer.Topic.ID), group: background.NewGroup(context.Background())}
 	b.working = background.NewLoop(b.group, func(ctx context.Context) (struct{}, error) {
@@ -53,6 +55,11 @@ func newBacklog(ctx context.Context, s *Subscription) (*Backlog, error) {
 		return struct{}{}, nil
 	})
 	b.pace.Store(int64(usualPace))
+	if b.skipping.allowed = maySkip; !maySkip {
+		if err := s.collection.UnskipAll(ctx, b.topicID); err != nil {
+			return nil, err
+		}
+	}
 	if err := s.collection.BacklogUnembedded(ctx, b.topicID, schema.DescriptorID(scorer.Descriptor.ID)); err != nil {
 		return nil, err
 	}
@@ -161,8 +168,8 @@ func (b *Backlog) follow(ctx context.Context, scorer *curate.Scorer) error {
 }
 
 func (b *Backlog) describeSlice(ctx context.Context, scorer *curate.Scorer) (worked bool, _ error) {
+	ids, err := b.nextSlice(ctx, scorer)
 	c, began := b.subscription.collection, time.Now()
-	ids, err := c.MostPromising(ctx, b.topicID, schema.DescriptorID(scorer.Descriptor.ID), curate.CostlySlice())
 	if err == nil && len(ids) > 0 {
 		err = c.Curator.EmbedPictures(ctx, scorer.Descriptor, ids)
 	}

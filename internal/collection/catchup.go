@@ -65,7 +65,8 @@ func (c *Collection) TopicChanged(t store.Topic) {
 func (c *Collection) CrawlEnded(t store.Topic) { c.state(t).describing.Request() }
 
 // CatchUp waits until a topic's model and all its scores are up to date. What a
-// costly descriptor has yet to judge is left to the topic's crawl, if one is running.
+// costly descriptor has yet to judge is left to the topic's crawl, if one is running,
+// and what that has skipped stays so unless the topic has changed.
 func (c *Collection) CatchUp(ctx context.Context, name string) (*curate.Scorer, error) {
 	t, err := c.Topic(ctx, name)
 	if err != nil {
@@ -101,6 +102,9 @@ func (c *Collection) score(ctx context.Context, t store.Topic, state *topicState
 	}
 	scorer, err := c.Curator.Scorer(ctx, t.Name, refitGrowth(subscriber, crawling))
 	if err != nil {
+		return nil, err
+	}
+	if _, err := c.Curator.CheckSkips(ctx, scorer); err != nil {
 		return nil, err
 	}
 	if err := c.rescore(ctx, scorer, state, subscriber.adopt(scorer)); err != nil {

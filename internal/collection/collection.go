@@ -29,7 +29,9 @@ type Options struct {
 	Grouping func(done, total int)
 	// Measuring is told how far the pictures that a filter of quality needs have come.
 	Measuring func(done, total int)
-	Log       *slog.Logger
+	// JudgingSkipped is told how far the skipped pictures that a search by meaning needs have come.
+	JudgingSkipped func(done, total int)
+	Log            *slog.Logger
 }
 
 // A Collection is safe for concurrent use.
@@ -62,6 +64,7 @@ func New(s *store.Store, o Options) *Collection {
 	c.Curator.Embedding, c.Curator.Log = o.Describing, c.log
 	c.Engine = search.New(s, c.Curator)
 	c.Engine.Measure = c.newFlawFinder(o.Measuring).await
+	c.Engine.DescribeSkipped = c.newSkippedDescriber(o.JudgingSkipped).await
 	c.indexing = background.NewLoop(c.group, c.index)
 	c.grouping, c.groupingProgress = background.NewLoop(c.group, c.groupAll), ignoreProgress
 	if o.Grouping != nil {

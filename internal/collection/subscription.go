@@ -33,8 +33,8 @@ type Subscription struct {
 }
 
 // Subscribe catches a topic up for the crawl that holds its lock. Close the
-// subscription, even after an error.
-func (c *Collection) Subscribe(ctx context.Context, t store.Topic) (*Subscription, error) {
+// subscription, even after an error. Unless it may skip, a costly descriptor also sees what earlier crawls skipped.
+func (c *Collection) Subscribe(ctx context.Context, t store.Topic, maySkip bool) (*Subscription, error) {
 	s := &Subscription{collection: c, state: c.state(t), rescored: make(chan struct{}, 1), indexedAt: time.Now()}
 	s.state.subscriber.Store(s)
 	if stop := s.state.stopDescribing.Load(); stop != nil {
@@ -47,7 +47,7 @@ func (c *Collection) Subscribe(ctx context.Context, t store.Topic) (*Subscriptio
 	if d.Missing != nil || !d.Costly() {
 		return s, d.Missing
 	}
-	backlog, err := newBacklog(ctx, s)
+	backlog, err := newBacklog(ctx, s, maySkip)
 	s.backlog.Store(backlog)
 	return s, err
 }

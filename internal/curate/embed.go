@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 
 	"bowerbird/features"
 	"bowerbird/internal/schema"
@@ -41,6 +42,32 @@ func (c *Curator) Embed(ctx context.Context, d Descriptor) error {
 		}
 		done += len(ids)
 	}
+}
+
+// EmbedUnskipped is Embed without the pictures that a scorer's topic has skipped. It returns how many it took.
+func (c *Curator) EmbedUnskipped(ctx context.Context, s *Scorer) (int, error) {
+	ids, err := c.store.Unskipped(ctx, s.key(), s.Descriptor.key())
+	if err != nil {
+		return 0, err
+	}
+	return len(ids), c.EmbedListed(ctx, s.Descriptor, ids, func(done, total int) {
+		if c.Embedding != nil {
+			c.Embedding(s.Descriptor.Name(), done, total)
+		}
+	})
+}
+
+// EmbedListed is EmbedPictures for a long list, which it saves in slices.
+func (c *Curator) EmbedListed(ctx context.Context, d Descriptor, ids []int64, progress func(done, total int)) error {
+	done := 0
+	for slice := range slices.Chunk(ids, CostlySlice()) {
+		progress(done, len(ids))
+		if err := c.EmbedPictures(ctx, d, slice); err != nil {
+			return err
+		}
+		done += len(slice)
+	}
+	return nil
 }
 
 // CostlySlice returns how many pictures keep all cores busy for about a second.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"slices"
 
 	"bowerbird/internal/meaning"
 	"bowerbird/internal/schema"
@@ -83,12 +82,10 @@ func (c *Curator) checkNoExamples(ctx context.Context, s *Scorer) error {
 
 func (c *Curator) embedLabelled(ctx context.Context, topicID schema.TopicID, d Descriptor) error {
 	ids, err := c.store.UnembeddedLabels(ctx, topicID, d.key())
-	for slice := range slices.Chunk(ids, CostlySlice()) {
-		if err == nil {
-			err = c.EmbedPictures(ctx, d, slice)
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	return c.EmbedListed(ctx, d, ids, func(int, int) {})
 }
 
 func values(vectors []store.Vector) [][]float32 {

@@ -70,7 +70,7 @@ func (c *Curator) Guide(ctx context.Context, s *Scorer, last *Guide) (*Guide, er
 		return last, nil
 	}
 	g := &Guide{
-		topicID: s.key(), words: parseKeywords(s.Topic.Words + "," + Subjects(s.Topic.About)),
+		topicID: s.key(), words: cuesOf(s.Topic),
 		basis: guideBasis{s.Topic.Revision, described},
 	}
 	if g.Descriptor, err = c.Descriptor(ctx, DefaultDescriptor); err != nil {

@@ -40,6 +40,9 @@ func Subjects(about string) string {
 	return strings.Join(subjects, ", ")
 }
 
+// cuesOf returns the words that suggest that a picture is a topic's.
+func cuesOf(t store.Topic) keywords { return parseKeywords(t.Words + "," + Subjects(t.About)) }
+
 // share says, from 0 to 1, how well the best alternative matches a picture's texts.
 func (k keywords) share(texts []store.Text) float64 {
 	var best float64

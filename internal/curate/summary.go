@@ -21,6 +21,7 @@ type Summary struct {
 	Unlikes    int      `json:"unlikes"`
 	Accepted   int      `json:"accepted"`    // distinct stored pictures
 	Unjudged   int      `json:"unjudged"`    // fetched pictures that the model has yet to see
+	Unlikely   int      `json:"unlikely"`    // and that it has skipped
 	AcceptsAll bool     `json:"accepts_all"` // it has no description or example
 
 	Threshold        float64            `json:"threshold"`
@@ -57,10 +58,11 @@ func (c *Curator) Summarize(ctx context.Context, scorer *Scorer) (Summary, error
 	labels, labelsErr := c.store.Labels(ctx, t.ID)
 	accepted, acceptedErr := c.store.Accepted(ctx, t.ID, 0)
 	backlog, backlogErr := c.store.Backlog(ctx, scorer.key())
-	if err := cmp.Or(labelsErr, acceptedErr, backlogErr); err != nil {
+	skipped, skippedErr := c.store.CountSkipped(ctx, scorer.key())
+	if err := cmp.Or(labelsErr, acceptedErr, backlogErr, skippedErr); err != nil {
 		return Summary{}, err
 	}
-	s.Accepted, s.Unjudged = accepted, backlog.Pictures
+	s.Accepted, s.Unjudged, s.Unlikely = accepted, backlog.Pictures, skipped
 	for _, l := range labels {
 		if l.Liked {
 			s.Likes++

@@ -38,7 +38,8 @@ type Verdict struct {
 	Threshold float64
 	Accepted  bool
 	Passed    bool  // a copy's label has passed to it
-	Unjudged  bool  // it is in the backlog
+	Unjudged  bool  // it waits in the backlog
+	Skipped   bool  // the costly descriptor is not to be run on it
 	Group     int64 // 0 if the picture is not stored
 }
 

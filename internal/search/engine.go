@@ -26,6 +26,8 @@ import (
 type Engine struct {
 	// Measure waits for pictures' flaws to be found. Set it before any other use.
 	Measure func(ctx context.Context, ids []int64) error
+	// DescribeSkipped waits for a descriptor to be run on the pictures that crawls have skipped. Set it likewise.
+	DescribeSkipped func(ctx context.Context, descriptor string)
 
 	store   *store.Store
 	curator *curate.Curator

@@ -25,6 +25,7 @@ type request struct {
 	description description
 	sense       *sense // nil unless a model has read the description
 	modelError  error  // why none has, if one should have
+	describing  bool   // the model is still at work on skipped pictures
 }
 
 // A finding is one page of a ranking, before its records are read.

@@ -34,6 +34,10 @@ func (r *ranking) omissions(req request) (sentences []string) {
 	if req.modelError != nil {
 		sentences = append(sentences, fmt.Sprintf("Only the pictures' text was searched, not what they show: %v.", req.modelError))
 	}
+	if r.meaning != nil && r.meaning.undescribed > 0 && req.describing {
+		return append(sentences, fmt.Sprintf("The model has yet to see %s, of which only the text was searched: search again to go on.",
+			glossary.Counted(r.meaning.undescribed, "picture")))
+	}
 	if r.meaning != nil && r.meaning.undescribed > 0 {
 		sentences = append(sentences, fmt.Sprintf("Only the text was searched of %s", Lacking(r.meaning.undescribed, req.sense.descriptor)))
 		if req.sense.descriptor == req.Descriptor {

@@ -40,7 +40,7 @@ type Query struct {
 	ClicksBefore  int64 // from Results: keeps the hits that are opened from moving up
 
 	// Patience bounds the wait for pictures to be measured, after which the rest
-	// are left out, with a notice. With 0 a query waits for them all.
+	// are left out, with a notice. With 0 a query waits for them all. See also awaitSkipped.
 	Patience time.Duration
 
 	Model   Model           // scores the words; "" is BM25F

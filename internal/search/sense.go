@@ -29,6 +29,9 @@ func (e *Engine) readSense(ctx context.Context, req *request) (err error) {
 	}
 	r, err := e.readers.find(ctx)
 	if r != nil {
+		if req.describing, err = e.awaitSkipped(ctx, req.Query, r); err != nil {
+			return err
+		}
 		req.sense, err = r.read(ctx, req.description)
 	}
 	if isModelError(err) {

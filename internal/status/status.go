@@ -38,6 +38,7 @@ type Status struct {
 	// AcceptedFiles are the accepted pictures that no host has, since they were added from files.
 	AcceptedFiles int    `json:"accepted_files"`
 	Unjudged      int    `json:"unjudged"` // fetched pictures that the model has yet to see
+	Unlikely      int    `json:"unlikely"` // and that it has skipped
 	NeedScript    int    `json:"need_script"`
 	Losses        []Loss `json:"losses"` // most first
 	Hosts         []Host `json:"hosts"`  // by accepted pictures, then by activity
@@ -88,6 +89,9 @@ func Of(ctx context.Context, c *collection.Collection, t store.Topic) (Status, e
 		return Status{}, err
 	}
 	status.Unjudged = backlog.Pictures
+	if status.Unlikely, err = s.CountSkipped(ctx, schema.TopicID(t.ID)); err != nil {
+		return Status{}, err
+	}
 	status.Accepted, err = s.Accepted(ctx, t.ID, 0)
 	status.tally(tallies, yields)
 	return status, err

@@ -39,7 +39,7 @@ func (b *Budget) RecountBacklog(s *store.Store, topic schema.TopicID) func(conte
 // MayBeSpent reports whether the backlog, with some pictures that are on their way,
 // may well hold all that the run still wants. It assumes twice the share so far.
 func (b *Budget) MayBeSpent(coming int) bool {
-	accepted, judged := b.Found.Accepted(), b.Found.Accepted()+b.Found.Rejected()
+	accepted, judged := b.Found.Accepted(), b.Found.Accepted()+b.Found.Rejected()+b.Found.Skipped()
 	share := min(1, 2*float64(accepted+1)/float64(judged+2))
 	return b.MaxPictures > 0 && float64(accepted)+share*float64(b.Backlog.Pictures+coming) >= float64(b.MaxPictures)
 }

@@ -19,7 +19,8 @@ type Tally struct {
 type standing int8
 
 const (
-	rejected standing = iota
+	skipped standing = iota
+	rejected
 	unjudged
 	accepted
 )
@@ -30,6 +31,8 @@ func standingOf(v schema.Verdict) standing {
 		return accepted
 	case v.Unjudged:
 		return unjudged
+	case v.Skipped:
+		return skipped
 	}
 	return rejected
 }
@@ -63,6 +66,9 @@ func (t *Tally) Accepted() int { return t.counts[accepted] }
 
 // Rejected returns the number of distinct pictures that are judged and not accepted.
 func (t *Tally) Rejected() int { return t.counts[rejected] }
+
+// Skipped returns the number of distinct pictures that were too unlikely to be judged.
+func (t *Tally) Skipped() int { return t.counts[skipped] }
 
 // Recount returns a function that counts again, by the present scores. That may
 // run in another goroutine, and returns the one that puts its count in place.

@@ -103,6 +103,22 @@ func TestUnlikelyPicturesAreSkippedCountedAndLeftAlone(t *testing.T) {
 	}
 }
 
+func TestASearchSeesVerdictsThatComeAfterSkips(t *testing.T) {
+	b := newSkipBench(t)
+	b.catchUp()
+	classic, err := b.collection.Curator.Descriptor(t.Context(), curate.DefaultDescriptor)
+	must(t, err)
+	_, _, err = b.collection.Curator.Add(t.Context(), curate.Intake{Descriptor: classic}, []curate.File{{Name: "new", Data: draw(topicKind, 2000)}})
+	must(t, err)
+	for _, want := range []int{skipSunsets, skipSunsets + 1} {
+		results, err := b.collection.Engine.Search(t.Context(), search.Query{Topic: b.topic.Name, Limit: 1})
+		if must(t, err); results.Total != want {
+			t.Errorf("%d hits; want %d", results.Total, want)
+		}
+		b.catchUp()
+	}
+}
+
 func TestANewDescriptionJudgesTheSkippedAndTheNextCrawlFetchesTheirFiles(t *testing.T) {
 	b := newSkipBench(t)
 	b.redefine(curate.Definition{About: curate.Wording{Texts: []string{"woods"}}})

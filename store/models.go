@@ -28,7 +28,7 @@ func (s *Store) Model(ctx context.Context, topicID, have int64) (Model, error) {
 func (s *Store) SaveModel(ctx context.Context, topicID int64, m Model) error {
 	return s.write(ctx, func(db *session) {
 		if value[int64](db, `SELECT version FROM models WHERE topic_id = ?`, topicID) == m.Version-1 {
-			db.exec(`INSERT OR REPLACE INTO models VALUES (?, ?, ?, ?, ?, ?, 0, 0)`,
+			db.exec(`INSERT OR REPLACE INTO models VALUES (?, ?, ?, ?, ?, ?, 0, 0, 0)`,
 				topicID, m.Version, m.Revision, m.DescriptorID, m.Size, m.Threshold)
 			db.exec(`INSERT OR REPLACE INTO model_data VALUES (?, ?)`, topicID, m.Data)
 		}

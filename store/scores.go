@@ -31,7 +31,12 @@ func (s *Store) SaveScores(ctx context.Context, topicID, modelVersion int64, sco
 		for _, score := range scores {
 			saveScore(db, topicID, modelVersion, score)
 		}
+		countScoring(db, topicID)
 	})
+}
+
+func countScoring(db *session, topicID int64) {
+	db.exec(`UPDATE models SET scorings = scorings + 1 WHERE topic_id = ?`, topicID)
 }
 
 // SaveScore stores a picture's score by a version of the topic's model.
@@ -85,5 +90,6 @@ func (s *Store) SaveScoresByOrigin(ctx context.Context, topic schema.TopicID, mo
 		for _, id := range imageIDs {
 			saveScore(db, int64(topic), modelVersion, Score{id, value[float64](db, `SELECT `+metBy("?1")+` FROM images i WHERE id = ?2`, topic, id)})
 		}
+		countScoring(db, int64(topic))
 	})
 }

@@ -57,11 +57,12 @@ func (tx *CrawlTx) Verdict(imageID int64) schema.Verdict {
 	return v
 }
 
-// VerdictsVersion is VerdictsStamp in two parts.
+// VerdictsVersion is VerdictsStamp in parts.
 func (s *Store) VerdictsVersion(ctx context.Context, topic schema.TopicID) (schema.VerdictsVersion, error) {
 	return read(ctx, s, func(db *session) schema.VerdictsVersion {
-		v, _ := one(db, func(v *schema.VerdictsVersion) []any { return []any{&v.Rules, &v.ScoredThrough} },
-			`SELECT json_array(t.revision, t.threshold, t.min_size, m.version, (SELECT epoch FROM search_state)), coalesce(m.scored_through, 0)
+		v, _ := one(db, func(v *schema.VerdictsVersion) []any { return []any{&v.Rules, &v.ScoredThrough, &v.Scorings} },
+			`SELECT json_array(t.revision, t.threshold, t.min_size, m.version, (SELECT epoch FROM search_state)),
+				coalesce(m.scored_through, 0), coalesce(m.scorings, 0)
 			FROM topics t LEFT JOIN models m ON m.topic_id = t.id WHERE t.id = ?`, topic)
 		return v
 	})

@@ -47,6 +47,7 @@ type Verdict struct {
 type VerdictsVersion struct {
 	Rules         string // when this changes, any may have
 	ScoredThrough int64  // pictures with higher ids may be scored at any time
+	Scorings      int64  // rises when they are
 }
 
 // A Digest is a store.Digest.

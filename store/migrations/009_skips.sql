@@ -18,3 +18,6 @@ CREATE TABLE skip_grounds ( -- derived
     revision      INTEGER NOT NULL,
     threshold     REAL NOT NULL
 );
+
+-- A skipped picture holds scored_through back for good, so this tells caches of later scores.
+ALTER TABLE models ADD COLUMN scorings INTEGER NOT NULL DEFAULT 0;

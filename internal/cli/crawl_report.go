@@ -94,7 +94,7 @@ func (a *app) summarize(ctx context.Context, c *collection.Collection, t store.T
 }
 
 func judgeSkipped(topic string) string {
-	return fmt.Sprintf("Skipped pictures are judged when you search by meaning, or by `bowerbird crawl %s --judge all`.", glossary.ShellWord(topic))
+	return fmt.Sprintf("A search by meaning has skipped pictures judged. So does `bowerbird crawl %s --judge all`, which also ends the skipping.", glossary.ShellWord(topic))
 }
 
 // advise names the cure for a topic that is doing badly, if there is one.

@@ -50,17 +50,19 @@ func (s *Store) Judge(ctx context.Context, topic schema.TopicID, c schema.Candid
 
 // Verdict returns the topic's verdict on a listed picture, without the threshold.
 func (tx *CrawlTx) Verdict(imageID int64) schema.Verdict {
-	v, _ := one(tx.db, func(v *schema.Verdict) []any { return []any{&v.Group, &v.Score, &v.Accepted, &v.Unjudged} },
-		`SELECT i.group_id, coalesce(v.score, 0), coalesce(v.accepted, 0), EXISTS (SELECT 1 FROM backlog WHERE topic_id = ?1 AND image_id = ?2)
-		FROM images i LEFT JOIN (SELECT * FROM `+verdicts+` WHERE topic_id = ?1 AND image_id = ?2) v WHERE i.id = ?2`, tx.topicID, imageID)
+	v, _ := one(tx.db, func(v *schema.Verdict) []any { return []any{&v.Group, &v.Score, &v.Accepted, &v.Unjudged, &v.Skipped} },
+		`SELECT i.group_id, coalesce(v.score, 0), coalesce(v.accepted, 0), b.skipped IS 0, b.skipped IS 1
+		FROM images i LEFT JOIN backlog b ON b.topic_id = ?1 AND b.image_id = ?2
+		LEFT JOIN (SELECT * FROM `+verdicts+` WHERE topic_id = ?1 AND image_id = ?2) v WHERE i.id = ?2`, tx.topicID, imageID)
 	return v
 }
 
-// VerdictsVersion is VerdictsStamp in two parts.
+// VerdictsVersion is VerdictsStamp in parts.
 func (s *Store) VerdictsVersion(ctx context.Context, topic schema.TopicID) (schema.VerdictsVersion, error) {
 	return read(ctx, s, func(db *session) schema.VerdictsVersion {
-		v, _ := one(db, func(v *schema.VerdictsVersion) []any { return []any{&v.Rules, &v.ScoredThrough} },
-			`SELECT json_array(t.revision, t.threshold, t.min_size, m.version, (SELECT epoch FROM search_state)), coalesce(m.scored_through, 0)
+		v, _ := one(db, func(v *schema.VerdictsVersion) []any { return []any{&v.Rules, &v.ScoredThrough, &v.Scorings} },
+			`SELECT json_array(t.revision, t.threshold, t.min_size, m.version, (SELECT epoch FROM search_state)),
+				coalesce(m.scored_through, 0), coalesce(m.scorings, 0)
 			FROM topics t LEFT JOIN models m ON m.topic_id = t.id WHERE t.id = ?`, topic)
 		return v
 	})

@@ -38,7 +38,8 @@ type Verdict struct {
 	Threshold float64
 	Accepted  bool
 	Passed    bool  // a copy's label has passed to it
-	Unjudged  bool  // it is in the backlog
+	Unjudged  bool  // it waits in the backlog
+	Skipped   bool  // the costly descriptor is not to be run on it
 	Group     int64 // 0 if the picture is not stored
 }
 
@@ -46,6 +47,7 @@ type Verdict struct {
 type VerdictsVersion struct {
 	Rules         string // when this changes, any may have
 	ScoredThrough int64  // pictures with higher ids may be scored at any time
+	Scorings      int64  // rises when they are
 }
 
 // A Digest is a store.Digest.

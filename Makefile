@@ -30,7 +30,7 @@ lint-js: ui/node_modules
 ui/node_modules: ui/package-lock.json
 	cd ui && npm ci --no-audit --no-fund
 
-# ONNX Runtime and both models (1.6 GB) go into the user's cache, for the tests that need them; see docs/neural.md.
+# ONNX Runtime and both models (1.6 GB) go into the user's cache, for the tests that need them; see docs/models.md.
 neural: build
 	bin/bowerbird model runtime
 	bin/bowerbird model get dinov2
@@ -86,7 +86,7 @@ dist: completions
 	tar -C dist --numeric-owner -czf dist/$(name).tar.gz $(name)
 	rm -r dist/$(name)
 
-# Only until a release: see "Format versions" in docs/collection.md.
+# Only until a release: see internal/released/doc.go.
 fixture:
 	go test -tags $(TAGS) -count=1 -run '^TestMake' ./internal/released -make
 

@@ -13,7 +13,8 @@ func Classic() Descriptor { return classicDescriptor{} }
 // The blocks are those that neighbourhood components analysis kept, of about a
 // hundred candidates, on the Wang and Oxford 17 Flowers photos together. The
 // weights are its result, rounded and evened out so as to favour neither set;
-// the spreads were measured there. Any change to the vector needs a new version.
+// the spreads were measured there. Any change to the vector needs a new version,
+// and a new block also needs a case in TestClassicBlocks.
 var classicBlocks = blockTable[*canvas]{
 	{Block{"colour", colourBins, 1}, 0.7, overallColour},
 	{Block{"centre colour", colourBins, 0.5}, 0.7, centreColour},

@@ -114,6 +114,7 @@ pictures, and keeps them, with their text, in a collection that you can search.`
 		a.workerCommand(),
 		a.versionCommand(),
 	)
+	groupFlags(root)
 	return root
 }
 

@@ -68,7 +68,6 @@ The data set appears only once it is complete.`,
 			return a.open(ctx, func(c *collection.Collection) error { return a.export(ctx, c, f) })
 		}),
 	}
-	cmd.Flags().SortFlags = false
 	f.registerOutput(cmd)
 	f.registerQuery(cmd)
 	return cmd

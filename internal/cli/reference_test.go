@@ -17,27 +17,40 @@ const referencePath = "../../docs/commands.md"
 // The reference is written by hand down to this heading, and from the help after it.
 const generatedPart = "## All commands\n"
 
+func eachCommand(cmd *cobra.Command, visit func(*cobra.Command)) {
+	visit(cmd)
+	for _, sub := range cmd.Commands() {
+		eachCommand(sub, visit)
+	}
+}
+
+// writeEntry describes a command as its help does, and gives each alias a heading of its own.
+func writeEntry(reference *strings.Builder, cmd *cobra.Command) {
+	name := strings.TrimPrefix(cmd.CommandPath(), "bowerbird ")
+	fmt.Fprintf(reference, "\n### %s\n\n%s.\n\n", name, cmd.Short)
+	if cmd.Long != "" {
+		fmt.Fprintf(reference, "```text\n%s\n```\n\n", cmd.Long)
+	}
+	fmt.Fprintf(reference, "```text\n%s\n%s```\n", strings.TrimSuffix(cmd.UseLine(), " [flags]"),
+		strings.ReplaceAll(flagUsages(cmd), "\n      --", "\n  --"))
+	for _, alias := range cmd.Aliases {
+		fmt.Fprintf(reference, "\n### %s\n\nAnother name for [`%s`](#%s).\n",
+			strings.TrimSuffix(name, cmd.Name())+alias, name, strings.ReplaceAll(name, " ", "-"))
+	}
+}
+
 func TestEveryCommandHasAnExampleAndIsInTheReference(t *testing.T) {
+	root := new(app).rootCommand()
 	var generated strings.Builder
-	var describe func(*cobra.Command)
-	describe = func(cmd *cobra.Command) {
+	fmt.Fprintf(&generated, "\nEvery command takes these flags.\n\n```text\n%s```\n", strings.ReplaceAll(root.PersistentFlags().FlagUsages(), "      --", "  --"))
+	eachCommand(root, func(cmd *cobra.Command) {
 		if !strings.Contains(cmd.Example, cmd.CommandPath()) {
 			t.Errorf("%s has no example", cmd.CommandPath())
 		}
-		for _, sub := range cmd.Commands() {
-			describe(sub)
+		if !cmd.HasSubCommands() {
+			writeEntry(&generated, cmd)
 		}
-		if cmd.HasSubCommands() {
-			return
-		}
-		fmt.Fprintf(&generated, "\n### %s\n\n%s.\n\n```\n%s\n", strings.TrimPrefix(cmd.CommandPath(), "bowerbird "), cmd.Short,
-			strings.TrimSuffix(cmd.UseLine(), " [flags]"))
-		if flags := cmd.LocalNonPersistentFlags(); flags.HasFlags() {
-			generated.WriteString(strings.ReplaceAll("\n"+flags.FlagUsages(), "\n    ", "\n")[1:])
-		}
-		generated.WriteString("```\n")
-	}
-	describe(new(app).rootCommand())
+	})
 
 	reference, err := os.ReadFile(referencePath)
 	if err != nil {

@@ -51,7 +51,6 @@ Words are looked for in the pictures' text. Where pictures have siglip2 vectors
 		}),
 	}
 	flags := cmd.Flags()
-	flags.SortFlags = false
 	flags.StringArrayVar(&like, "like", nil, "more like this `PATH` or URL, or the stored picture of this id; repeatable")
 	flags.StringArrayVar(&unlike, "unlike", nil, "less like this `PATH` or id; repeatable")
 	literalFlag(cmd, &q)

@@ -20,7 +20,8 @@ func (u *user) addCommand(f facts, path []string) {
 	command := strings.Join(slices.Concat([]string{"bowerbird"}, path), " ")
 	help := u.run(0, append(slices.Clone(path), "--help")...)
 	f.add(command)
-	for _, line := range slices.Concat(section(help, "Flags:"), section(help, "Global Flags:")) {
+	_, flags, _ := strings.Cut(help, "\nFlags:\n") // and all the groups after it
+	for line := range strings.Lines(flags) {
 		match := flagInHelp.FindStringSubmatch(line)
 		if match == nil {
 			continue

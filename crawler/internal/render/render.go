@@ -17,7 +17,7 @@ import (
 	"time"
 )
 
-// The limits for one page. docs/rendering.md lists them.
+// The limits for one page. docs/collect.md lists them.
 const (
 	maxScrolls  = 200
 	maxPresses  = 50

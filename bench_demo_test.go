@@ -17,8 +17,9 @@ var (
 	plotFile    = flag.String("plot", "", "draw BenchmarkHarvest's curves into this SVG file")
 )
 
-func demoWeb(b *testing.B, kind string) *demo.Web {
-	w, err := demo.Start(demo.Options{Photos: *photoFolder, Kind: kind})
+func demoWeb(b *testing.B, o demo.Options) *demo.Web {
+	o.Photos = *photoFolder
+	w, err := demo.Start(o)
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -56,7 +57,7 @@ func BenchmarkHarvest(b *testing.B) {
 		for _, strategy := range []string{"focused", "paper", "bfs"} {
 			curve := make([]float64, harvestSteps+1)
 			for _, kind := range kinds {
-				w, found := demoWeb(b, kind), 0
+				w, found := demoWeb(b, demo.Options{Kind: kind}), 0
 				args := demoCrawl(b, w, "--strategy", strategy, "--max-pages", strconv.Itoa(harvestStep))
 				for step := 1; step <= harvestSteps; step++ {
 					start(b, args...).succeed()

@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/disintegration/imaging"
+
+	"bowerbird/internal/demo"
 )
 
 // These benchmarks compare CPU time, user and system, with that of other programs doing the same job.
@@ -38,7 +40,7 @@ func BenchmarkAgainstScrapy(b *testing.B) {
 		b.Skip("it needs `pip install scrapy pillow`")
 	}
 	const calendar = `/events\?`
-	w := demoWeb(b, "")
+	w := demoWeb(b, demo.Options{})
 	finish := func(p *process) *process {
 		p.succeed()
 		if w.TakeFound() != w.Wanted {

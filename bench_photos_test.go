@@ -171,32 +171,35 @@ func (s *photoSet) rankByTopic(class string, dice *rand.Rand) {
 }
 
 // BenchmarkPhotoHarvest crawls the demo web for each class in turn, with three
-// pages to spend for each of its photos.
+// pages to spend for each of its photos. That is a fifth of the clustered web, and a
+// fifteenth of the scattered one.
 func BenchmarkPhotoHarvest(b *testing.B) {
-	for _, strategy := range []string{"focused", "paper", "bfs"} {
-		b.Run(strategy, func(b *testing.B) {
-			harvestEach(b, func(w *demo.Web, _ string) []string {
-				return demoCrawl(b, w, "--descriptor", *descriptor, "--strategy", strategy)
+	for _, web := range []string{"clustered", "scattered"} {
+		for _, strategy := range []string{"focused", "paper", "bfs"} {
+			b.Run(web+"/"+strategy, func(b *testing.B) {
+				harvestEach(b, web == "scattered", func(w *demo.Web, _ string) []string {
+					return demoCrawl(b, w, "--descriptor", *descriptor, "--strategy", strategy)
+				})
 			})
-		})
+		}
 	}
 }
 
-// BenchmarkDescribedHarvest is the same with each class's name for a description, and no examples.
+// BenchmarkDescribedHarvest is the same on the clustered web, with each class's name for a description, and no examples.
 func BenchmarkDescribedHarvest(b *testing.B) {
-	harvestEach(b, func(w *demo.Web, class string) []string {
+	harvestEach(b, false, func(w *demo.Web, class string) []string {
 		w.Like, w.Unlike = nil, nil
 		return demoCrawl(b, w, "--about", class)
 	})
 }
 
-func harvestEach(b *testing.B, crawl func(w *demo.Web, class string) (args []string)) {
+func harvestEach(b *testing.B, scattered bool, crawl func(w *demo.Web, class string) (args []string)) {
 	s := loadPhotoSet(b)
 	for b.Loop() {
 		clear(s.means)
 		worst := 1.0
 		for _, class := range s.classes {
-			w := demoWeb(b, class)
+			w := demoWeb(b, demo.Options{Kind: class, Scattered: scattered})
 			worst = min(worst, s.harvest(w, class, crawl(w, class)))
 		}
 		b.ReportMetric(worst, "worst-found")

@@ -105,7 +105,8 @@ func (c *crawl) mustWait(e store.Entry, now time.Time) bool {
 	}
 	// The more budget and seed hosts there are, the more can be under way at once.
 	breadth := c.gate.SeedHosts() + (c.budget.MaxPages-c.budget.Pages)/50
-	return c.visits.pages+c.ranker.Pending() > breadth || c.ranker.Outranked(e.Priority, breadth+1)
+	// A page gives way sooner than that to better ones, which wait for their hosts.
+	return c.visits.pages+c.ranker.Pending() > breadth || c.ranker.Outranked(e.Priority, breadth/4+1)
 }
 
 // claimOrAskRobots claims an entry or, if its site's robots.txt is not known, asks for

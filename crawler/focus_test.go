@@ -31,6 +31,26 @@ func TestFocusedFindsWhatBreadthFirstDoesNot(t *testing.T) {
 	}
 }
 
+func TestTheLastPagesWaitForABusyHostsBetterLinks(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	good, idle := b.site(), b.site()
+	good.page("/", repeat(`<a href="/view/%[1]d"><img src="/img/%[1]d.jpg"></a>`, 2))
+	good.page("/view/*", "a photo")
+	good.photo("/img/0.jpg", topicKind)
+	good.photo("/img/1.jpg", topicKind)
+	idle.page("/", repeat(`<p><a href="/text/%d">notes</a>`, 5))
+	idle.page("/text/*", "no pictures")
+	b.options.Settings.Strategy, b.options.MaxPages = "focused", 1
+	b.crawl(good.home())
+	b.crawl(idle.home())
+	b.options.MaxPages = 2
+	b.crawl()
+	if views, texts := len(good.requests("/view/")), len(idle.requests("/text/")); views != 2 {
+		t.Errorf("it fetched %d photos' pages and %d texts", views, texts)
+	}
+}
+
 func TestLearningSurvivesARestartAndFollowsLabels(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)

@@ -5,26 +5,39 @@ import (
 	"slices"
 )
 
-// The shape of the web. A fifth of its pages is about twice what a crawler that
-// knew the way would need to collect the topic.
 const (
-	totalPages  = 900
 	albumSize   = 10
 	strayChance = 0.5  // that an album swaps a photo with one of another kind
-	homeShare   = 0.75 // of a kind's albums, on the two sites devoted to it
 	decoyShare  = 0.12 // of articles, which name the topic and show nothing
 )
+
+// A shape says how hard the topic is to find.
+type shape struct {
+	pages     int
+	others    int     // pictures of all other kinds together
+	homeShare float64 // of a kind's albums, on the two sites devoted to it
+	anyShare  float64 // of albums, which recommend others of any kind
+}
+
+func (o Options) shape() shape {
+	if o.Scattered {
+		return shape{pages: 2700, others: 900, homeShare: 0.25, anyShare: 0.6}
+	}
+	// A fifth of these pages is about twice what a crawler that knew the way would need.
+	return shape{pages: 900, others: 300, homeShare: 0.75}
+}
 
 // A builder lays out the sites. They come in pairs, a gallery and a blog, and
 // the i-th pair is devoted to the i-th kind.
 type builder struct {
 	dice
+	shape
 	kinds []*kind
 	sites []*site
 }
 
-func build(kinds []*kind, origins []string, dice dice) []*site {
-	b := builder{dice: dice, kinds: kinds}
+func build(kinds []*kind, origins []string, shape shape, dice dice) []*site {
+	b := builder{dice: dice, shape: shape, kinds: kinds}
 	for i, origin := range origins {
 		b.sites = append(b.sites, &site{
 			Name: siteNames[i], Author: authors[i], Licence: pick(dice, licences), IsGallery: i%2 == 0,
@@ -32,7 +45,7 @@ func build(kinds []*kind, origins []string, dice dice) []*site {
 		})
 	}
 	b.dealAlbums()
-	pagesLeft := totalPages
+	pagesLeft := b.pages
 	for _, s := range b.sites {
 		b.addFrontPages(s)
 		for _, a := range s.albums {
@@ -64,7 +77,7 @@ func (b *builder) dealAlbums() {
 				a.photos = append(a.photos, &photo{picture: p, kind: k})
 			}
 			host := b.sites[(2*i+n%2)%len(b.sites)]
-			if n >= 2 && !b.chance(homeShare) {
+			if n >= 2 && !b.chance(b.homeShare) {
 				host = pick(b.dice, b.sites)
 			}
 			host.albums, albums = append(host.albums, a), append(albums, a)
@@ -182,17 +195,18 @@ func (b *builder) linkOutwards(i int) {
 	}
 }
 
-// recommendAlbums links an album to two of its kind on other sites.
+// recommendAlbums links an album to two on other sites.
 func (b *builder) recommendAlbums(s *site, a *album) {
-	var alike []link
+	anyKind := b.anyShare > 0 && b.chance(b.anyShare)
+	var choices []link
 	for _, elsewhere := range b.sites {
 		for _, other := range elsewhere.albums {
-			if elsewhere != s && other.kind == a.kind {
-				alike = append(alike, s.teaser(other.page, other.photos[0]))
+			if elsewhere != s && (anyKind || other.kind == a.kind) {
+				choices = append(choices, s.teaser(other.page, other.photos[0]))
 			}
 		}
 	}
-	if len(alike) > 0 {
-		a.page.addList("Elsewhere", shuffled(b.dice, alike)[:min(len(alike), 2)]...)
+	if len(choices) > 0 {
+		a.page.addList("Elsewhere", shuffled(b.dice, choices)[:min(len(choices), 2)]...)
 	}
 }

@@ -23,6 +23,9 @@ type Options struct {
 	Photos string
 	// Kind is the kind to look for. If it is empty, the first is taken.
 	Kind string
+	// Scattered makes Kind hard to find: the web is three times as large, most
+	// albums lie on any site, and few recommend others of their kind.
+	Scattered bool
 }
 
 // A Web is a running set of sites, and what a crawl of them needs to know.
@@ -58,7 +61,7 @@ func Start(o Options) (*Web, error) {
 	if err != nil {
 		return nil, err
 	}
-	sites := build(kinds, origins, dice)
+	sites := build(kinds, origins, o.shape(), dice)
 	for i, site := range sites {
 		server := &http.Server{Handler: w.handler(site), ReadHeaderTimeout: time.Minute}
 		w.servers = append(w.servers, server)

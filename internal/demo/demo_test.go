@@ -110,6 +110,17 @@ func TestFollowingTheEvidenceBeatsBreadthFirst(t *testing.T) {
 	}
 }
 
+func TestAScatteredTopicIsHarderToFind(t *testing.T) {
+	photos := photoFolder(t, 72, 72, 72, 72, 72, 72, 72, 72)
+	usual, scattered := start(t, Options{Photos: photos}), start(t, Options{Photos: photos, Scattered: true})
+	if scattered.Wanted != usual.Wanted || scattered.Pages < 2*usual.Pages {
+		t.Errorf("%d pictures on %d pages, against %d on %d", scattered.Wanted, scattered.Pages, usual.Wanted, usual.Pages)
+	}
+	if easy, hard := crawl(t, usual, 120, byEvidence).wanted, crawl(t, scattered, 120, byEvidence).wanted; hard >= easy {
+		t.Errorf("the same crawl found %d scattered pictures and %d clustered ones", hard, easy)
+	}
+}
+
 func TestTheWebIsTheSameEveryTime(t *testing.T) {
 	o := Options{Photos: photoFolder(t, 12, 12)}
 	var visits [2][]string

@@ -18,7 +18,7 @@ import (
 const minPhotos = 6
 
 // readKinds makes a kind of each subfolder that has enough photos.
-func readKinds(folder, topic string, dice dice) ([]*kind, error) {
+func readKinds(folder, topic string, shape shape, dice dice) ([]*kind, error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return nil, fmt.Errorf("reading the photos: %w; give a folder that has a folder of photos for each class", err)
@@ -46,7 +46,7 @@ func readKinds(folder, topic string, dice dice) ([]*kind, error) {
 	kinds := make([]*kind, min(len(names), maxKinds))
 	for i, name := range names[:len(kinds)] {
 		kinds[i] = &kind{name: name, words: classWords(name)}
-		for _, path := range readable(shuffled(dice, paths[name]), quota(i, len(kinds))) {
+		for _, path := range readable(shuffled(dice, paths[name]), shape.quota(i, len(kinds))) {
 			kinds[i].pictures = append(kinds[i].pictures, storedPicture(path))
 		}
 	}

@@ -18,8 +18,7 @@ import (
 const (
 	likeExamples   = 12
 	unlikeExamples = 15
-	maxWanted      = 60  // pictures of the topic on the web
-	maxOthers      = 300 // pictures of all other kinds together
+	maxWanted      = 60 // pictures of the topic on the web
 	maxKinds       = 12
 	thumbnailSize  = 200
 )
@@ -40,7 +39,7 @@ type picture struct {
 // loadKinds returns the topic first, and then the other kinds.
 func loadKinds(o Options, dice dice) ([]*kind, error) {
 	if o.Photos != "" {
-		return readKinds(o.Photos, o.Kind, dice)
+		return readKinds(o.Photos, o.Kind, o.shape(), dice)
 	}
 	names, err := topicFirst(scene.Kinds, o.Kind)
 	if err != nil {
@@ -49,7 +48,7 @@ func loadKinds(o Options, dice dice) ([]*kind, error) {
 	kinds := make([]*kind, len(names))
 	for i, name := range names {
 		kinds[i] = &kind{name: name, words: sceneWords[name]}
-		for seed := range uint64(quota(i, len(names))) {
+		for seed := range uint64(o.shape().quota(i, len(names))) {
 			kinds[i].pictures = append(kinds[i].pictures, drawnPicture(name, seed))
 		}
 	}
@@ -68,11 +67,11 @@ func topicFirst(names []string, topic string) ([]string, error) {
 }
 
 // quota is how many pictures, examples included, the i-th of the kinds gives.
-func quota(i, kinds int) int {
+func (s shape) quota(i, kinds int) int {
 	if i == 0 {
 		return maxWanted + likeExamples
 	}
-	return (maxOthers + unlikeExamples) / (kinds - 1)
+	return (s.others + unlikeExamples) / (kinds - 1)
 }
 
 func drawnPicture(kind string, seed uint64) picture {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"bowerbird/internal/text"
+	"bowerbird/internal/weburl"
 )
 
 // Memory is how many of the latest visits the focused strategy learns from.
@@ -13,13 +14,15 @@ const Memory = 2000
 // simulated crawls of photo galleries, blogs and a software manual.
 const (
 	// Doubt is added to log-odds, so that unseen hosts, words and groups of links get tried.
-	subjectOptimism = 0.35
-	supplyOptimism  = 0.25
+	subjectOptimism = 0.42
+	supplyOptimism  = 0.3
 	// Any new picture also teaches and leads on, so supply counts for more than its odds.
 	supplyPower = 3
 	// An index page earns this share of what the pages below it supply, level by level.
 	passBackShare  = 0.4
 	passBackLevels = 3
+	// What pictures say of their host, however they were reached, weighs this much.
+	hostEvidence = 0.3
 )
 
 // focused splits a link's promise into two questions, and learns each online:
@@ -37,6 +40,7 @@ type focused struct {
 type pastVisit struct {
 	viaID  int64
 	supply *lesson
+	trail  trail
 }
 
 func newFocused(words string) *focused {
@@ -45,9 +49,22 @@ func newFocused(words string) *focused {
 
 func (s *focused) read(c *Clues) *reading {
 	if c.reading == nil {
-		c.reading = read(c, s.topicTerms)
+		c.reading = read(c, s.topicTerms, s.trailTo(c))
 	}
 	return c.reading
+}
+
+// trailTo pools the trails of the pages that link to a page.
+func (s *focused) trailTo(c *Clues) trail {
+	t := trail{host: weburl.Host(c.URL), offSite: len(c.Inlinks) > 0}
+	for _, link := range c.Inlinks {
+		if parent, known := s.visits[link.FromID]; known {
+			t.join(parent.trail)
+		} else { // most links stay on their site
+			t.join(trail{host: t.host, relevance: link.Relevance})
+		}
+	}
+	return t
 }
 
 func (s *focused) Priority(c *Clues) float64 {
@@ -62,11 +79,12 @@ func (s *focused) Learn(v Visit) {
 	r, a := s.read(v.Clues), v.Appraisal
 	supply := &lesson{features: r.supply, offset: r.supplyOffset, label: a.Supply, weight: 1}
 	s.supply.learn(supply)
-	s.remember(v.ID, pastVisit{v.ViaID, supply})
+	s.remember(v.ID, pastVisit{v.ViaID, supply, r.trail.through(a, r.thumbnail)})
 	s.passBack(v.ViaID, a.Supply)
 	if a.Weight > 0 {
 		s.subject.learn(&lesson{features: r.subject, offset: r.subjectOffset, label: a.Subject, weight: a.Weight})
-		s.subject.learn(&lesson{features: textFeatures(v.Title + " " + a.Text), offset: subjectOdds, label: a.Subject, weight: a.Weight})
+		s.subject.learn(&lesson{features: textFeatures(v.Title + " " + a.Text), offset: pictureOdds, label: a.Subject, weight: a.Weight})
+		s.subject.learn(&lesson{features: hostFeatures(r.trail.host), offset: pictureOdds, label: a.Subject, weight: hostEvidence * a.Weight})
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"bowerbird/internal/text"
 	"bowerbird/internal/weburl"
@@ -12,20 +13,28 @@ import (
 
 // What is expected before anything is learned, in log-odds.
 const (
-	subjectOdds     = -1.5
-	perRelevance    = 2   // of the best page that links here
-	perThumbnail    = 5.4 // times its confidence, less one half
-	onSeedSite      = 1.3 // people choose seeds for a reason
-	withTopicWord   = 2
-	perAffinity     = 2 // a word that means the topic counts like its name
-	supplyOdds      = -0.5
+	pictureOdds   = -1.5 // that a picture is on topic
+	subjectOdds   = -2
+	perRelevance  = 2   // of the best page that links here
+	perLocalTrail = 2.5 // albums seldom span sites
+	perThumbnail  = 5.4 // times its confidence, less one half
+	onSeedSite    = 0.9 // people choose seeds for a reason
+	withTopicWord = 2
+	perAffinity   = 2 // a word that means the topic counts like its name
+
+	supplyOdds      = -0.3
+	perParentSupply = 0.6
 	behindThumbnail = 1.25
+	seedSiteSupply  = 0.6
+	offSiteSupply   = -1 // such links most often lead to front pages
 )
 
 // A reading is what the focused strategy makes of a link's clues.
 type reading struct {
 	subject, supply             []feature
 	subjectOffset, supplyOffset float64
+	trail                       trail
+	thumbnail                   float64
 }
 
 // facts are a link's clues, pooled over its inlinks.
@@ -36,16 +45,21 @@ type facts struct {
 	topicWord                          bool
 	sections                           []string // places in a site's templates
 	siblings                           []string // lists of links on one page
+	kin                                []string // the siblings that have one URL pattern
 	stretches                          []string // runs of neighbours in a long list
 	thumbnail                          float64  // the best confidence; negative without one
 	relevance                          float64  // of the best parent
 }
 
-func read(c *Clues, topicTerms []string) *reading {
+func read(c *Clues, topicTerms []string, t trail) *reading {
 	f := gather(c, topicTerms)
 	r := &reading{
-		subject: f.subjectFeatures(), subjectOffset: subjectOdds + perRelevance*f.relevance,
-		supply: f.supplyFeatures(), supplyOffset: supplyOdds,
+		subject: f.subjectFeatures(), subjectOffset: subjectOdds + perRelevance*f.relevance + perLocalTrail*t.local,
+		supply: f.supplyFeatures(), supplyOffset: supplyOdds + perParentSupply*t.supply,
+		trail: t, thumbnail: f.thumbnail,
+	}
+	if t.offSite {
+		r.supplyOffset += offSiteSupply
 	}
 	if f.thumbnail >= 0 {
 		r.subjectOffset += perThumbnail * (f.thumbnail - 0.5)
@@ -53,6 +67,7 @@ func read(c *Clues, topicTerms []string) *reading {
 	}
 	if c.SeedSite {
 		r.subjectOffset += onSeedSite
+		r.supplyOffset += seedSiteSupply
 	}
 	if f.topicWord {
 		r.subjectOffset += withTopicWord
@@ -75,6 +90,7 @@ func gather(c *Clues, topicTerms []string) facts {
 		}
 		page, section := strconv.FormatInt(link.FromID, 10)+" ", strconv.Itoa(link.Section)
 		f.sections, f.siblings = append(f.sections, section), append(f.siblings, page+section)
+		f.kin = append(f.kin, page+section+f.pattern)
 		if link.Position >= 16 { // in a short list, siblings say it all
 			for _, length := range [...]int{8, 24, 72} {
 				f.stretches = append(f.stretches, page+strconv.Itoa(length)+" "+strconv.Itoa(link.Position/length))
@@ -88,6 +104,8 @@ func gather(c *Clues, topicTerms []string) facts {
 }
 
 // In the lists below, a scale is how far a feature is expected to move the log-odds.
+
+const hostScale = 2
 
 func (f facts) subjectFeatures() featureList {
 	var l featureList
@@ -105,9 +123,9 @@ func (f facts) subjectFeatures() featureList {
 		l.add("bad thumbnail", 0.9*(1-f.thumbnail))
 		return l
 	}
-	l.add("host "+f.host, 2)
-	l.addSet("word ", f.parentTerms, 0.4)
-	l.addSet("siblings ", f.siblings, 1.1)
+	l.add("host "+f.host, hostScale)
+	l.addSet("word ", f.parentTerms, 0.2)
+	l.addSet("kin ", f.kin, 1)
 	l.addSet("stretch ", f.stretches, 2)
 	return l
 }
@@ -118,6 +136,14 @@ func textFeatures(said string) featureList {
 	terms := text.Terms(said)
 	l.add("text", 1.2)
 	l.addSet("word ", terms, fewWords(terms, 6))
+	return l
+}
+
+// hostFeatures shares its host's weight with subjectFeatures.
+func hostFeatures(host string) featureList {
+	var l featureList
+	l.add("site", 1)
+	l.add("host "+host, hostScale)
 	return l
 }
 
@@ -132,6 +158,7 @@ func (f facts) supplyFeatures() featureList {
 	l.add("popularity", 0.6*math.Log1p(float64(len(f.Inlinks))))
 	l.add("host "+f.host, 0.25)
 	l.add("pattern "+f.pattern, 0.5)
+	l.add("path "+strings.TrimPrefix(f.pattern, f.host), 0.5) // sites that run the same software are alike
 	l.addSet("siblings ", f.siblings, 1.4)
 	l.addSet("stretch ", f.stretches, 0.7)
 	l.addSet("section ", f.sections, 1)

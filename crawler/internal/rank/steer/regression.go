@@ -35,8 +35,8 @@ type weight struct {
 
 const (
 	weightCount = 1 << 17
-	maxLessons  = 2 * Memory
-	rehearsals  = 24 // old lessons for each new one
+	maxLessons  = 3 * Memory // a visit teaches up to three
+	rehearsals  = 24         // old lessons for each new one
 	stepSize    = 0.4
 	curvature   = 0.125 // p(1-p) at a typical prediction
 )

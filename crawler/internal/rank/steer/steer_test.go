@@ -54,6 +54,77 @@ func TestFocusedCrossesIndexPagesAndLeavesABarrenHost(t *testing.T) {
 	wantOrder(t, s, link("http://unseen/photo", "view", 50), link("http://a/photo", "view", 50))
 }
 
+func behind(thumbnail float64, c *Clues) *Clues {
+	c.Inlinks[0].Thumbnail = thumbnail
+	return c
+}
+
+func TestAnAlbumOutlastsAStrayPicture(t *testing.T) {
+	s := newFocused("")
+	for album, score := range []float64{0.95, 0.05} {
+		id := int64(10 * album)
+		s.Learn(Visit{ID: id + 1, Clues: link("http://a/1", "", 99), Appraisal: showing(score, "")})
+		s.Learn(Visit{ID: id + 2, Clues: link("http://a/2", "", id+1), Appraisal: showing(0.05, "")})
+	}
+	wantOrder(t, s, link("http://a/3", "", 2), link("http://a/3", "", 12))
+}
+
+func TestAnIndexWithoutPicturesHasItsCoversRelevance(t *testing.T) {
+	s := newFocused("")
+	s.Learn(Visit{ID: 1, Clues: behind(0.95, link("http://a/1", "", 99))})
+	s.Learn(Visit{ID: 2, Clues: behind(0.05, link("http://a/2", "", 99))})
+	s.Learn(Visit{ID: 3, Clues: link("http://a/3", "", 99)})
+	wantOrder(t, s, link("http://a/4", "", 1), link("http://a/4", "", 2))
+	wantOrder(t, s, link("http://a/4", "", 2), link("http://a/4", "", 3))
+}
+
+func TestLinksWithinASiteGoFirst(t *testing.T) {
+	for _, parent := range []Appraisal{{}, showing(0.95, "")} {
+		s := newFocused("")
+		s.Learn(Visit{ID: 1, Clues: link("http://a/1", "", 98), Appraisal: parent})
+		s.Learn(Visit{ID: 2, Clues: link("http://b/1", "", 99), Appraisal: parent})
+		wantOrder(t, s, link("http://a/2", "", 1), link("http://a/2", "", 2))
+	}
+}
+
+func TestPicturesBehindThumbnailsSpeakForTheirHost(t *testing.T) {
+	s := newFocused("")
+	for i := range int64(6) {
+		s.Learn(Visit{ID: 2 * i, Clues: behind(0.95, link("http://good/1", "", 99)), Appraisal: showing(0.95, "")})
+		s.Learn(Visit{ID: 2*i + 1, Clues: behind(0.05, link("http://bad/1", "", 99)), Appraisal: showing(0.05, "")})
+	}
+	if good, bad := s.Priority(link("http://good/about", "", 50)), s.Priority(link("http://bad/about", "", 50)); good < 1.3*bad {
+		t.Errorf("the hosts' links have priorities %g and %g", good, bad)
+	}
+}
+
+func TestABarrenURLPatternIsKnownOnOtherHosts(t *testing.T) {
+	s := newFocused("")
+	for i := range int64(6) {
+		s.Learn(Visit{ID: 2 * i, Clues: link(fmt.Sprintf("http://a/?m=%d", i), "", 99)})
+		s.Learn(Visit{ID: 2*i + 1, Clues: link(fmt.Sprintf("http://a/?p=%d", i), "", 99), Appraisal: showing(0.5, "")})
+	}
+	wantOrder(t, s, link("http://b/?p=1", "", 50), link("http://b/?m=1", "", 50))
+}
+
+func TestALinkToAnotherKindOfPageIsNoKinOfItsSiblings(t *testing.T) {
+	s := newFocused("")
+	for i := range int64(4) {
+		s.Learn(Visit{ID: 3 * i, Clues: link("http://a/?p=1", "", 98), Appraisal: showing(0.95, "")})
+		s.Learn(Visit{ID: 3*i + 1, Clues: link("http://a/?q=1", "", 98), Appraisal: showing(0.05, "")})
+		s.Learn(Visit{ID: 3*i + 2, Clues: link("http://a/?p=1", "", 99), Appraisal: showing(0.05, "")})
+		s.Learn(Visit{ID: 3*i + 20, Clues: link("http://a/?q=1", "", 99), Appraisal: showing(0.95, "")})
+	}
+	wantOrder(t, s, link("http://a/?p=2", "", 98), link("http://a/?p=2", "", 99))
+	wantOrder(t, s, link("http://a/?q=2", "", 99), link("http://a/?q=2", "", 98))
+}
+
+func TestConfidenceKeepsLowScoresApart(t *testing.T) {
+	if near, plain := Confidence(0.02, 0.5), Confidence(0.001, 0.5); near-plain < 0.03 {
+		t.Errorf("the confidences are %g and %g", near, plain)
+	}
+}
+
 func TestFocusedForgets(t *testing.T) {
 	s := newFocused("")
 	for i := range int64(maxLessons + 10) {

@@ -12,7 +12,7 @@ import (
 type flagGroup struct{ heading, names string }
 
 var (
-	topicGroup   = flagGroup{"Topic flags", "about not-about like unlike words threshold min-size descriptor keep"}
+	topicGroup   = flagGroup{"Topic flags", "about not-about like unlike words threshold min-size descriptor keep judge"}
 	requestGroup = flagGroup{"Request flags", "contact delay timeout concurrency header allow-private"}
 	junkGroup    = flagGroup{"Junk flags", "gifs junk-bytes junk-side junk-aspect junk-colors junk-uses junk-paths"}
 	recordGroup  = flagGroup{"Caption and log flags", "wrappers warc log metrics"}

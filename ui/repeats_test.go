@@ -14,16 +14,21 @@ import (
 // pressTwice presses a key, and again once a condition holds. However long that takes, the presses are dated 300 ms apart.
 func (b browser) pressTwice(key rune, condition string) {
 	b.t.Helper()
-	when := input.TimeSinceEpoch(time.Now().UnixMilli()) / 1000
-	for _, later := range []input.TimeSinceEpoch{0, 0.3} {
-		for _, event := range kb.Encode(key) {
-			event.Timestamp = when + later
-			b.do("press a key", chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-				_, err := chromedp.Call(ctx, input.DispatchKeyEvent, *event)
-				return err
-			}))
-		}
+	now := time.Now()
+	for _, when := range []time.Time{now, now.Add(300 * time.Millisecond)} {
+		b.pressAt(when, key)
 		b.until("%s", condition)
+	}
+}
+
+func (b browser) pressAt(when time.Time, key rune) {
+	b.t.Helper()
+	for _, event := range kb.Encode(key) {
+		event.Timestamp = input.TimeSinceEpoch(when.UnixMilli()) / 1000
+		b.do("press a key", chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+			_, err := chromedp.Call(ctx, input.DispatchKeyEvent, *event)
+			return err
+		}))
 	}
 }
 
@@ -48,6 +53,14 @@ func TestBrowserTellsRepeatsFromDoubles(t *testing.T) {
 	b.until(`$$("[role=option]").every((item) => !%q.split(/\D/).includes(item.dataset.id))`, fmt.Sprint(second))
 	b.press("u")
 	b.until(`!location.search.includes("skipped") && $("#unlikes").textContent === "3"`)
+
+	now := time.Now() // another key in between makes it no double
+	b.pressAt(now, 'N')
+	b.until(`$("#unlikes").textContent !== "3"`)
+	b.pressAt(now, 'u')
+	b.shows("#unlikes", "3")
+	b.pressAt(now, 'N')
+	b.until(`$("#unlikes").textContent !== "3"`)
 
 	c.must("POST "+reefs+"/seeds", object{"urls": []string{g.URL + "/held"}})
 	b.open("/topics/reefs/crawl")

@@ -47,6 +47,14 @@ function judgePress(event) {
 }
 
 let lastKey = { name: "", time: -Infinity };
+let lastTyped = "";
+
+/** @param {KeyboardEvent} event */
+function noteTyping({ key }) {
+  if (key === "Shift" || key === lastTyped) return;
+  lastTyped = key;
+  lastKey.name = "";
+}
 
 /**
  * Reports whether a key does the same thing again so soon that its first effect cannot have been seen.
@@ -77,7 +85,8 @@ export function guardClicks() {
   addEventListener("mousedown", judgePress, true);
   addEventListener("click", judgeClick, true);
   addEventListener("dblclick", (event) => targetOf(event, controls) !== pressed && swallow(event), true);
-  // Whoever does something else in between means the next click.
+  // Whoever does something else in between means the next click or key.
+  addEventListener("keydown", noteTyping, true);
   addEventListener("mousemove", (event) => first && !isNear(event) && remember(null), true);
   for (const type of ["keydown", "wheel"]) addEventListener(type, () => first && remember(null), { capture: true, passive: true });
 }

@@ -237,4 +237,3 @@ func TestACommonTopicSkipsNothing(t *testing.T) {
 		t.Errorf("the model ran %d times; progress = %+v", model.Described.Load(), p)
 	}
 }
-

@@ -93,8 +93,8 @@ func (a *app) getModel(ctx context.Context, cache *neural.Cache, args []string) 
 
 func (a *app) modelListCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "list",
-		Short:   "List the models that are downloaded, and those that can be",
+		Use:   "list",
+		Short: "List the models that are downloaded, and those that can be",
 		Long: `List shows the models that are downloaded, and those that can be. FORM says how each
 runs on this machine: quick or exact, or untried until its first use or "model get".`,
 		Example: "  bowerbird model list",

@@ -39,7 +39,7 @@ func TestARepositoryIsDownloadedOnce(t *testing.T) {
 	c := NewCache(Options{Folder: t.TempDir(), Hub: client})
 	want := Model{
 		Name: "tiny", Source: "owner/tiny", Downloaded: true, File: filepath.Join(c.modelFolder("tiny"), modelFile),
-		Bytes: 9, SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte("the model"))),
+		Bytes: 9, SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte("the model"))), Form: "exact",
 	}
 	var racers sync.WaitGroup
 	for range 3 {

@@ -6,13 +6,9 @@ import (
 	"bowerbird/store"
 )
 
-// trust scales a score's log-odds. Under one, it keeps a near miss apart from a
-// plain one, and a doubtful picture from a sure one.
-const trust = 0.8
-
 // Confidence rescales a topic's score so that its threshold lies at one half.
 func Confidence(score, threshold float64) float64 {
-	pro, contra := math.Pow(score*(1-threshold), trust), math.Pow((1-score)*threshold, trust)
+	pro, contra := score*(1-threshold), (1-score)*threshold
 	if pro+contra == 0 {
 		return 0.5
 	}

@@ -21,7 +21,7 @@ const (
 	// An index page earns this share of what the pages below it supply, level by level.
 	passBackShare  = 0.4
 	passBackLevels = 3
-	// What pictures say of their host, however they were reached, weighs this much.
+	// What pictures behind thumbnails say of their host weighs this much.
 	hostEvidence = 0.3
 )
 
@@ -84,7 +84,9 @@ func (s *focused) Learn(v Visit) {
 	if a.Weight > 0 {
 		s.subject.learn(&lesson{features: r.subject, offset: r.subjectOffset, label: a.Subject, weight: a.Weight})
 		s.subject.learn(&lesson{features: textFeatures(v.Title + " " + a.Text), offset: pictureOdds, label: a.Subject, weight: a.Weight})
-		s.subject.learn(&lesson{features: hostFeatures(r.trail.host), offset: pictureOdds, label: a.Subject, weight: hostEvidence * a.Weight})
+		if r.thumbnail >= 0 { // without one, the link's own lesson has the host
+			s.subject.learn(&lesson{features: hostFeatures(r.trail.host), offset: pictureOdds, label: a.Subject, weight: hostEvidence * a.Weight})
+		}
 	}
 }
 

@@ -15,8 +15,8 @@ import (
 const (
 	pictureOdds   = -1.5 // that a picture is on topic
 	subjectOdds   = -2
-	perRelevance  = 2   // of the best page that links here
-	perLocalTrail = 2.5 // albums seldom span sites
+	perRelevance  = 1   // of the best page that links here
+	perLocalTrail = 2   // albums seldom span sites
 	perThumbnail  = 5.4 // times its confidence, less one half
 	onSeedSite    = 0.9 // people choose seeds for a reason
 	withTopicWord = 2
@@ -45,7 +45,6 @@ type facts struct {
 	topicWord                          bool
 	sections                           []string // places in a site's templates
 	siblings                           []string // lists of links on one page
-	kin                                []string // the siblings that have one URL pattern
 	stretches                          []string // runs of neighbours in a long list
 	thumbnail                          float64  // the best confidence; negative without one
 	relevance                          float64  // of the best parent
@@ -90,7 +89,6 @@ func gather(c *Clues, topicTerms []string) facts {
 		}
 		page, section := strconv.FormatInt(link.FromID, 10)+" ", strconv.Itoa(link.Section)
 		f.sections, f.siblings = append(f.sections, section), append(f.siblings, page+section)
-		f.kin = append(f.kin, page+section+f.pattern)
 		if link.Position >= 16 { // in a short list, siblings say it all
 			for _, length := range [...]int{8, 24, 72} {
 				f.stretches = append(f.stretches, page+strconv.Itoa(length)+" "+strconv.Itoa(link.Position/length))
@@ -124,8 +122,8 @@ func (f facts) subjectFeatures() featureList {
 		return l
 	}
 	l.add("host "+f.host, hostScale)
-	l.addSet("word ", f.parentTerms, 0.2)
-	l.addSet("kin ", f.kin, 1)
+	l.addSet("word ", f.parentTerms, 0.4)
+	l.addSet("siblings ", f.siblings, 1.1)
 	l.addSet("stretch ", f.stretches, 2)
 	return l
 }

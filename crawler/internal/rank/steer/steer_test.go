@@ -107,22 +107,13 @@ func TestABarrenURLPatternIsKnownOnOtherHosts(t *testing.T) {
 	wantOrder(t, s, link("http://b/?p=1", "", 50), link("http://b/?m=1", "", 50))
 }
 
-func TestALinkToAnotherKindOfPageIsNoKinOfItsSiblings(t *testing.T) {
+func TestSiblingsSpeakForEachOtherWhateverTheirURLs(t *testing.T) {
 	s := newFocused("")
 	for i := range int64(4) {
-		s.Learn(Visit{ID: 3 * i, Clues: link("http://a/?p=1", "", 98), Appraisal: showing(0.95, "")})
-		s.Learn(Visit{ID: 3*i + 1, Clues: link("http://a/?q=1", "", 98), Appraisal: showing(0.05, "")})
-		s.Learn(Visit{ID: 3*i + 2, Clues: link("http://a/?p=1", "", 99), Appraisal: showing(0.05, "")})
-		s.Learn(Visit{ID: 3*i + 20, Clues: link("http://a/?q=1", "", 99), Appraisal: showing(0.95, "")})
+		s.Learn(Visit{ID: 2 * i, Clues: link("http://a/?p=1", "", 98), Appraisal: showing(0.95, "")})
+		s.Learn(Visit{ID: 2*i + 1, Clues: link("http://a/?p=1", "", 99), Appraisal: showing(0.05, "")})
 	}
-	wantOrder(t, s, link("http://a/?p=2", "", 98), link("http://a/?p=2", "", 99))
-	wantOrder(t, s, link("http://a/?q=2", "", 99), link("http://a/?q=2", "", 98))
-}
-
-func TestConfidenceKeepsLowScoresApart(t *testing.T) {
-	if near, plain := Confidence(0.02, 0.5), Confidence(0.001, 0.5); near-plain < 0.03 {
-		t.Errorf("the confidences are %g and %g", near, plain)
-	}
+	wantOrder(t, s, link("http://a/other/kind.html", "", 98), link("http://a/other/kind.html", "", 99))
 }
 
 func TestFocusedForgets(t *testing.T) {

@@ -48,10 +48,10 @@ bench: build
 	$(BENCH) -bench . .
 	for kind in baseline progressive png; do $(BENCH) -bench TwentyHuge/$$kind ./features || exit; done
 	$(BENCH) -bench Load ./ui
-	$(BENCH) -bench Search -benchtime 100x ./internal/search -pictures 100000
+	$(BENCH) -bench 'Search|Prefix' -benchtime 100x ./internal/search -pictures 100000
 	$(if $(PHOTOS),$(BENCH) -bench 'Against|Relevance|PhotoHarvest|Quality' . -photos $(abspath $(PHOTOS)))
 	$(if $(PHOTOS),$(BENCH) -bench Labelling ./ui -photos $(abspath $(PHOTOS)))
-	$(if $(SCENES),$(BENCH) -bench 'Scenes|Quality' . -scenes $(abspath $(SCENES)))
+	$(if $(SCENES),$(BENCH) -bench 'Scenes|Quality|Forms' . -scenes $(abspath $(SCENES)))
 	$(if $(PHOTOS),python3 features/testdata/pillow_ratio.py $(PHOTOS))
 	$(if $(PHOTOS),python3 internal/export/testdata/classifier.py $(PHOTOS))
 

@@ -22,10 +22,9 @@ const (
 	withTopicWord = 2
 	perAffinity   = 2 // a word that means the topic counts like its name
 
-	supplyOdds      = -0.3
+	supplyOdds      = -0.5 // any higher, and pages without pictures take much of a small budget
 	perParentSupply = 0.6
 	behindThumbnail = 1.25
-	seedSiteSupply  = 0.6
 	offSiteSupply   = -1 // such links most often lead to front pages
 )
 
@@ -66,7 +65,6 @@ func read(c *Clues, topicTerms []string, t trail) *reading {
 	}
 	if c.SeedSite {
 		r.subjectOffset += onSeedSite
-		r.supplyOffset += seedSiteSupply
 	}
 	if f.topicWord {
 		r.subjectOffset += withTopicWord

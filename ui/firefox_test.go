@@ -94,7 +94,7 @@ func (f *firefox) download() {
 func (f *firefox) goBackAndForward() {
 	f.open("/?tag=trees")
 	f.value(`document.body.dataset.mark = "kept"`)
-	f.click(".tile > a")
+	f.follow(".tile > a")
 	f.reads("#heading", "trees")
 	f.command("WebDriver:Back", object{})
 	f.until(`$("#results") && document.body.dataset.mark === "kept"`)

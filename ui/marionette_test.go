@@ -186,8 +186,20 @@ func (f *firefox) click(selector string) {
 		const box = e.getBoundingClientRect();
 		return {type: "pointerMove", x: Math.round(box.x + box.width / 2), y: Math.round(box.y + box.height / 2)};
 	})($(%q))`, selector))
-	away := object{"type": "pointerMove", "x": 0, "y": 0} // or two quick clicks on one spot would be a double click
+	// Or two quick clicks on one spot would be a double click. On a new page, a move to 0, 0 sends no event.
+	away := object{"type": "pointerMove", "x": 1, "y": 1}
 	f.act("pointer", away, move.(object), object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0})
+}
+
+// follow clicks a link, and runs no script until its page has come. Marionette listens for unload
+// while a script runs, and a page that is left with such a listener is not kept in the back/forward cache.
+func (f *firefox) follow(link string) {
+	f.t.Helper()
+	destination := f.value(fmt.Sprintf(`$(%q).href`, link))
+	f.click(link)
+	eventually(f.t, fmt.Sprint("Firefox is at ", destination), func() bool {
+		return f.command("WebDriver:GetCurrentURL", object{}) == destination
+	})
 }
 
 // WebDriver's names for keys.

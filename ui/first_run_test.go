@@ -42,6 +42,8 @@ func TestBrowserFirstRunFromPhotos(t *testing.T) {
 	if likes := get[topicReport](b.console, reefs).Likes; likes != 5 {
 		t.Errorf("the topic has %d examples", likes)
 	}
+	b.text(`setTimeout(() => history.back())`)
+	b.until(`$("#search") && !$("#first-run")`)
 }
 
 // A notingCrawler only tells which topics it is asked to crawl.

@@ -17,7 +17,7 @@ import (
 const misfits = `((root) => [root, ...root.querySelectorAll("*")].filter((e) => {
 	if (!e.checkVisibility() || e.closest(".unseen, .sprites, svg, .brand, .tile, .skip")) return false;
 	const box = e.getBoundingClientRect(), spills = e.scrollWidth > e.clientWidth + 1;
-	if (e.matches(".pill, .button") && box.height > 1.5 * box.width) return true;
+	if (e.matches(".pill, .button, .offer p") && box.height > 1.5 * box.width) return true;
 	return box.right > 320.5 || box.left < -0.5 || spills && e.matches("body, dialog, .address, .clipped, .button, .card, .scrolls, nav a");
 }).slice(0, 5).map((e) => e.cloneNode().outerHTML).join(" "))($("dialog[open]") ?? document.body)`
 
@@ -60,6 +60,11 @@ func TestBrowserPhone(t *testing.T) {
 	if covered := b.text(coveredTiles); covered != "0" {
 		t.Errorf("buttons cover %s pictures", covered)
 	}
+	b.open("/images/7")
+	b.click("[data-opens=delete]")
+	b.click("#delete .primary")
+	b.until(`$("#results") && $(".offer")`)
+	b.fitsAPhone("the offer to undo")
 
 	b = browser{serve(t), b.ctx}
 	b.open("/")

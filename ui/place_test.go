@@ -189,6 +189,18 @@ func TestBrowserOutlivesExamplesAndTheServer(t *testing.T) {
 	b.until(`!$("#state .pill").textContent.includes("Crawling")`)
 }
 
+func TestBrowserDoubtsAServerThatHangs(t *testing.T) {
+	b := newBrowser(t, serve(t))
+	b.createReefs(newGallery(t).URL + "/held")
+	b.must("POST "+reefs+"/crawl", nil)
+	b.open("/topics/reefs/crawl")
+	b.shows("#state .pill", "Crawling")
+	b.text(`(window.realFetch = fetch, window.fetch = (...request) => new Promise((resume) => (window.resume = resume)).then(() => realFetch(...request)))`)
+	b.shows("#state .pill", "No answer")
+	b.text(`resume()`)
+	b.shows("#state .pill", "Crawling")
+}
+
 func TestAPageThatShowsAPictureTwiceCountsOnce(t *testing.T) {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, ".jpg") {

@@ -101,8 +101,16 @@ func (b browser) shows(selector, text string) {
 	b.until(`$(%q).textContent.includes(%q)`, selector, text)
 }
 
+// mayLeave is false while a page would ask before it is left. Its dialog would block the browser,
+// and a label is in the collection a moment before the page hears that it is saved.
+const mayLeave = `dispatchEvent(new Event("beforeunload", {cancelable: true}))`
+
 func (b browser) open(path string) {
 	b.t.Helper()
+	eventually(b.t, "the page may be left", func() bool {
+		may, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](mayLeave)) // it fails between pages
+		return may
+	})
 	b.do("open "+path, chromedp.Navigate(b.url+path))
 	b.until("true")
 }
@@ -110,7 +118,7 @@ func (b browser) open(path string) {
 // click uses the mouse, at the place where the element is now: a live page may replace it at any time.
 func (b browser) click(selector string, options ...chromedp.MouseOption) {
 	b.t.Helper()
-	b.until(`$(%q).checkVisibility()`, selector)
+	b.until(`$(%q).checkVisibility() && (!$(%[1]q).closest("a") || %s)`, selector, mayLeave)
 	var x, y float64
 	place := b.text(fmt.Sprintf(`((e) => {
 		e.scrollIntoView({block: "center"});

@@ -171,16 +171,29 @@ func TestBrowserLosesNoLabel(t *testing.T) {
 	// The test decides when the next page arrives, and whether changes get through.
 	b.text(`((real) => (window.fetch = async (url, options) => {
 		if (window.offline && options?.method === "POST") throw new TypeError("offline");
+		if (options?.method === "POST") await window.delivery;
 		if (window.restarted && String(url).includes("/undo/")) url = "/api/undo/forgotten";
 		if (String(url).includes("skipped=")) await window.turn;
 		return real(url, options);
 	}))(fetch)`)
 	page := b.offered()
+	b.askBeforeLeavingALabelUnsaved(page)
 	b.labelOnlyWhatIsEnlarged(page)
 	b.retryAnUndo(page)
 	b.typeWhileThePageTurns(page)
 	b.skipAPage(page)
 	b.labelOnePageByDoubleClick()
+}
+
+func (b browser) askBeforeLeavingALabelUnsaved(page []string) {
+	b.text(`window.delivery = new Promise((resolve) => (window.deliver = resolve))`)
+	b.press("n")
+	b.until("!%s", mayLeave)
+	b.text(`deliver()`)
+	b.until(mayLeave)
+	b.stored(page, "n")
+	b.press("u")
+	b.stored(page, "")
 }
 
 func (b browser) labelOnlyWhatIsEnlarged(page []string) {

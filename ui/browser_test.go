@@ -27,7 +27,7 @@ func TestBrowserNewcomer(t *testing.T) {
 
 func (b browser) createTopic(g *gallery) {
 	b.click(`a[href="/new-topic"]`)
-	b.until(`$("[name=seeds]")`)
+	b.until(`location.pathname === "/new-topic"`) // the first page has the same fields
 	b.fill("[name=name]", "reefs")
 	b.choose("[name=like]", drawings("reef", 100, 4)...)
 	b.transfer("drop", ".dropzone", drawing("reef", 104))

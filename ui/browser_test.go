@@ -227,7 +227,7 @@ func (b browser) addEditAndDelete() {
 	b.press(kb.Escape)
 
 	b.click(".tile > a")
-	b.click("[data-opens=delete]")
+	b.askToDelete()
 	b.click("#delete .primary")
 	b.shows("main", "Nothing matches")
 }

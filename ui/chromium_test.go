@@ -118,7 +118,7 @@ func (b browser) open(path string) {
 // click uses the mouse, at the place where the element is now: a live page may replace it at any time.
 func (b browser) click(selector string, options ...chromedp.MouseOption) {
 	b.t.Helper()
-	b.until(`$(%q).checkVisibility() && (!$(%[1]q).closest("a") || %s)`, selector, mayLeave)
+	b.until(`$(%q).checkVisibility() && !$(%[1]q).form?.ariaBusy && (!$(%[1]q).closest("a") || %s)`, selector, mayLeave)
 	var x, y float64
 	place := b.text(fmt.Sprintf(`((e) => {
 		e.scrollIntoView({block: "center"});
@@ -137,9 +137,10 @@ func (b browser) press(keys string, modifiers ...chromedp.Modifier) {
 	b.do("press "+keys, chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
 }
 
-// fill types over what a field holds.
+// fill types over what a field holds, once its form can be sent again.
 func (b browser) fill(selector, text string) {
 	b.t.Helper()
+	b.until(`!$(%q).form?.ariaBusy`, selector)
 	b.text(fmt.Sprintf(`($(%q).focus(), $(%[1]q).select())`, selector))
 	b.press(text)
 }

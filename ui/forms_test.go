@@ -121,11 +121,18 @@ func (b browser) editInTwoTabs() {
 	b.shows("h1", "Also from there")
 }
 
+// askToDelete opens a picture's dialog, which fetches the page again. That would be a 404 if the deletion overtook it.
+func (b browser) askToDelete() {
+	b.t.Helper()
+	b.click("[data-opens=delete]")
+	b.until(`performance.getEntriesByName(location.href, "resource").length`)
+}
+
 func (b browser) deleteAnExampleAndUndo(itsCopy file) {
 	own := b.add(drawing("reef", 100), itsCopy)[0]
 	path := fmt.Sprintf("/images/%d", own.ID)
 	b.open(path)
-	b.click("[data-opens=delete]")
+	b.askToDelete()
 	b.shows("#delete", "It is an example of the topic “reefs”")
 	b.text(`$("[name=duplicates]").focus()`)
 	b.press(kb.Enter)

@@ -61,7 +61,7 @@ func TestBrowserPhone(t *testing.T) {
 		t.Errorf("buttons cover %s pictures", covered)
 	}
 	b.open("/images/7")
-	b.click("[data-opens=delete]")
+	b.askToDelete()
 	b.click("#delete .primary")
 	b.until(`$("#results") && $(".offer")`)
 	b.fitsAPhone("the offer to undo")

@@ -167,7 +167,7 @@ func TestBrowserOutlivesExamplesAndTheServer(t *testing.T) {
 	b.add(drawings("reef", 0, 3)...)
 	b.open("/?like=2")
 	b.click(".tile > a[data-id='2']")
-	b.click("[data-opens=delete]")
+	b.askToDelete()
 	b.click("#delete .primary")
 	b.shows(".lost", "has been deleted")
 	b.until(`$$(".tile").length === 2 && !$(".example")`)

@@ -52,7 +52,8 @@ type gallery struct {
 func newGallery(t testing.TB) *gallery {
 	g := &gallery{}
 	g.Server = httptest.NewServer(g)
-	t.Cleanup(func() { g.CloseClientConnections(); g.Close() })
+	// Close waits for /held, which a console gives up only in its own cleanup, and that may come later.
+	t.Cleanup(func() { go g.Close() })
 	return g
 }
 

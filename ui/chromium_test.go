@@ -76,8 +76,14 @@ func (b browser) do(what string, action chromedp.Action[chromedp.Void]) {
 func (b browser) until(format string, args ...any) {
 	b.t.Helper()
 	condition := fmt.Sprintf(format, args...)
-	eventually(b.t, condition, func() bool {
-		holds, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](script("!!document.body.dataset.ready && !!("+condition+")"))) // it fails between pages
+	b.poll(condition, script("!!document.body.dataset.ready && !!("+condition+")"))
+}
+
+// poll waits for an expression to be true, on any page.
+func (b browser) poll(what, expression string) {
+	b.t.Helper()
+	eventually(b.t, what, func() bool {
+		holds, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](expression)) // it fails between pages
 		return holds
 	})
 }
@@ -107,10 +113,7 @@ const mayLeave = `dispatchEvent(new Event("beforeunload", {cancelable: true}))`
 
 func (b browser) open(path string) {
 	b.t.Helper()
-	eventually(b.t, "the page may be left", func() bool {
-		may, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](mayLeave)) // it fails between pages
-		return may
-	})
+	b.poll("the page may be left", mayLeave)
 	b.do("open "+path, chromedp.Navigate(b.url+path))
 	b.until("true")
 }
